@@ -13,7 +13,7 @@ from typing import Any
 
 from voyant_core.prompts import Prompts
 
-PROMPTS = Prompts.load(Path(__file__).parents[1] / "voyant_core" / "prompts")
+PROMPTS = Prompts.load(Path(__file__).parents[1] / "voyant_core/travel/prompts/compact")
 URL = os.environ.get("LLM_PROVIDER_BASEURL", "")
 
 Call = Callable[[str, str], Awaitable[str]]

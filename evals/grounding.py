@@ -17,8 +17,8 @@ from voyant_core.blocking import wait
 from voyant_core.cli import options, run
 from voyant_core.errors import InputError
 from voyant_core.evaluate.verifier import calibrate_async
+from voyant_core.evaluate.verifier.row_files import read_table
 from voyant_core.evaluate.verifier.summary import describe_calibration
-from voyant_core.evaluate.verifier.tables import read_table
 from voyant_core.files import digest, write_text
 
 HALVES = ("tune", "test")

@@ -6,6 +6,8 @@ The names in `__all__` are the public surface. Each is imported when it is first
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from voyant_core.display import Displayable
+
 if TYPE_CHECKING:
     from voyant_core.agent.assistant import Assistant
     from voyant_core.errors import InputError, RunError, VoyantError
@@ -13,7 +15,7 @@ if TYPE_CHECKING:
     from voyant_core.evaluate.improve.ablate import ablate, ablate_async
     from voyant_core.evaluate.improve.compare import compare, compare_async
     from voyant_core.evaluate.improve.optimize import SearchOptions, optimize, optimize_async
-    from voyant_core.evaluate.improve.traveller import simulate, simulate_async
+    from voyant_core.evaluate.improve.simulation import simulate, simulate_async
     from voyant_core.evaluate.junit import write_junit
     from voyant_core.evaluate.run import Run, RunOptions
     from voyant_core.evaluate.runner import run_golden, run_golden_async
@@ -32,7 +34,7 @@ _HOMES = {
     "evaluate.improve.ablate": "ablate ablate_async",
     "evaluate.improve.compare": "compare compare_async",
     "evaluate.improve.optimize": "SearchOptions optimize optimize_async",
-    "evaluate.improve.traveller": "simulate simulate_async",
+    "evaluate.improve.simulation": "simulate simulate_async",
     "evaluate.junit": "write_junit",
     "evaluate.run": "Run RunOptions",
     "evaluate.runner": "run_golden run_golden_async",
@@ -92,3 +94,10 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return __all__
+
+
+def _draw(shown: object) -> str:
+    return str(importlib.import_module(f"{__name__}.views.display").to_html(shown))
+
+
+Displayable.draw = _draw

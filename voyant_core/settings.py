@@ -12,6 +12,7 @@ from urllib.parse import quote, urlsplit
 
 from dotenv.parser import parse_stream
 
+from voyant_core import prompt_sets
 from voyant_core.errors import InputError, nearest
 from voyant_core.files import MEGABYTE, read_text
 
@@ -58,11 +59,9 @@ class Settings:
         source.choice("SEARCH_PROVIDER", ("tavily", "brave"))
         source.choice("VERIFY_LLM", tuple(_FLAGS))
         if named := source.get("PROMPTS_DIR"):
-            prompts = folder / Path(named).expanduser()
-        elif (folder / "prompts" / "meta_agent.md").exists():
-            prompts = folder / "prompts"
+            prompts = prompt_sets.locate(named, folder)
         else:
-            prompts = Path(__file__).parent / "prompts"
+            prompts = prompt_sets.default(folder, has_provider=bool(base_url))
         return cls(
             root=folder,
             store=folder / Path(source.get("VOYANT_STORE") or ".voyant").expanduser(),

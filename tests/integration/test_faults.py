@@ -22,18 +22,18 @@ from voyant_core import Assistant, InputError, RunError, RunOptions, Store, run_
 KILLER = """
 import os, random, signal, sys, time
 import duckdb, openai
-from voyant_core.evaluate import ledger, runner
+from voyant_core.evaluate import run_writer, runner
 from voyant_core.llm import provider
 from voyant_core.store import database
 from voyant_core.tools.registry import all_tools
 
 all_tools()
-add_turn = ledger.Ledger.add_turn
+add_turn = run_writer.Ledger.add_turn
 def returned(self, turn):
     add_turn(self, turn)
     os.write(1, f"{turn.id}\\n".encode())
     os.write(write, b".")
-ledger.Ledger.add_turn = returned
+run_writer.Ledger.add_turn = returned
 
 moments = random.Random(1)
 for kill in range(50):

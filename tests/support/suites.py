@@ -29,7 +29,7 @@ def write_suite(workspace, count=1, turns=1, name="suite.yaml", **expect):
 def copy_prompts(folder):
     folder.mkdir(parents=True)
     for name in ("meta_agent.md", "verify.md"):
-        shutil.copy(ROOT / "voyant_core/prompts" / name, folder)
+        shutil.copy(ROOT / "voyant_core/travel/prompts/compact" / name, folder)
     return folder
 
 

@@ -12,12 +12,14 @@ ORDER = [
     "server",
     "views",
     "evaluate",
+    "travel",
     "agent",
     "verify",
     "tools",
     "llm",
     "store",
     "prompts",
+    "records",
 ]
 
 

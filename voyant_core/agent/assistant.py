@@ -18,9 +18,9 @@ from voyant_core.prompts import Prompts
 from voyant_core.records import Turn
 from voyant_core.settings import Settings
 from voyant_core.store import Store
-from voyant_core.tools.calling import Fixture
+from voyant_core.tools.execution import Fixture
 from voyant_core.verify.case import case_of
-from voyant_core.verify.gate import Verifier
+from voyant_core.verify.verifier import Verifier
 
 LONGEST_MESSAGE = 2000
 LONGEST_THREAD_ID = 64

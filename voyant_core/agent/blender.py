@@ -15,7 +15,7 @@ from voyant_core.llm.caller import Caller
 from voyant_core.llm.parsing import json_object, text_of, validated
 from voyant_core.llm.request import Unusable
 from voyant_core.records import Plan, Receipt, ToolCall
-from voyant_core.tools.calling import Context, run_tool
+from voyant_core.tools.execution import Context, run_tool
 from voyant_core.tools.registry import Tool, all_tools
 from voyant_core.verify.evidence import day, facts_of, one_line, render
 

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from voyant_core.agent.dates import read_dates
 from voyant_core.records import SLOTS, Message, Plan, Receipt, Route, Slots, Turn
-from voyant_core.tools.calling import same
+from voyant_core.tools.execution import same
 from voyant_core.verify.evidence import exchange
 
 _MESSAGES = 6

@@ -12,7 +12,7 @@ from voyant_core.agent.memory import Memory, has_value, merge
 from voyant_core.agent.slips import corrected
 from voyant_core.llm.caller import Caller
 from voyant_core.records import SLOTS, Plan, Slots, ToolCall
-from voyant_core.tools.calling import same
+from voyant_core.tools.execution import same
 from voyant_core.tools.registry import all_tools
 from voyant_core.verify.evidence import day, one_line
 

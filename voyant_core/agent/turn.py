@@ -16,9 +16,9 @@ from voyant_core.llm.models import Models
 from voyant_core.llm.request import ModelError
 from voyant_core.prompts import Prompts
 from voyant_core.records import Receipt, Stage, Turn
-from voyant_core.tools.calling import Context, Fixture
+from voyant_core.tools.execution import Context, Fixture
 from voyant_core.verify.case import case_of
-from voyant_core.verify.gate import Verifier
+from voyant_core.verify.verifier import Verifier
 
 OnStage = Callable[[Stage], None]
 

@@ -9,7 +9,7 @@ from voyant_core.cli import options
 from voyant_core.errors import InputError
 
 if TYPE_CHECKING:
-    from voyant_core.tools.policies.documents import Topic
+    from voyant_core.travel.policies.documents import Topic
 
 _TOPICS = click.Choice(["airlines", "hotels", "visas"], case_sensitive=False)
 
@@ -25,7 +25,7 @@ def docs() -> None:
 @options.as_json
 def add(paths: tuple[Path, ...], topic: "Topic | None", as_json: bool) -> None:
     """Index Markdown, text, HTML and PDF files, or folders of them."""
-    from voyant_core.tools.policies import library
+    from voyant_core.travel.policies import library
 
     added = library.add(options.settings(), paths, topic)
     rows = [{"path": d.path, "title": d.title, "passages": len(d.passages)} for d in added]
@@ -42,8 +42,8 @@ def add(paths: tuple[Path, ...], topic: "Topic | None", as_json: bool) -> None:
 @options.as_json
 def search(text: tuple[str, ...], topic: "Topic | None", limit: int, as_json: bool) -> None:
     """Show the quotes that the assistant would find, each with its place."""
-    from voyant_core.tools.policies import library
-    from voyant_core.tools.policies.search import search as find
+    from voyant_core.travel.policies import library
+    from voyant_core.travel.policies.search import search as find
 
     if not (query := " ".join(text).strip()):
         raise InputError("the search text is empty")

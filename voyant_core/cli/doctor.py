@@ -10,7 +10,7 @@ from voyant_core.errors import RunError, VoyantError
 
 if TYPE_CHECKING:
     from voyant_core.settings import Settings
-    from voyant_core.tools.services.health import Health
+    from voyant_core.travel.services.health import Health
 
 
 @click.command()
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def doctor(live: bool, as_json: bool) -> None:
     """Say what is set up, and what each missing key would add."""
     from voyant_core.blocking import wait
-    from voyant_core.tools.services.health import check_services
+    from voyant_core.travel.services.health import check_services
 
     settings = options.settings()
     if live:
@@ -42,7 +42,7 @@ def doctor(live: bool, as_json: bool) -> None:
 
 async def _model(settings: "Settings", live: bool) -> "Health":
     from voyant_core.llm import status
-    from voyant_core.tools.services.health import Health
+    from voyant_core.travel.services.health import Health
 
     gives = "replies"
     try:
@@ -56,8 +56,8 @@ async def _model(settings: "Settings", live: bool) -> "Health":
 
 
 def _index(settings: "Settings") -> "Health":
-    from voyant_core.tools.policies import library
-    from voyant_core.tools.services.health import Health
+    from voyant_core.travel.policies import library
+    from voyant_core.travel.services.health import Health
 
     name, gives = "Policy index", "policy search"
     try:
@@ -70,7 +70,7 @@ def _index(settings: "Settings") -> "Health":
 
 
 def _crawler() -> "Health":
-    from voyant_core.tools.services.health import Health
+    from voyant_core.travel.services.health import Health
 
     name, gives = "crawlee", "following links from a policy page"
     if importlib.util.find_spec("crawlee"):

@@ -30,7 +30,7 @@ def verify(file: Path, as_json: bool, **given: Any) -> None:
     from contextlib import aclosing
 
     from voyant_core.blocking import wait
-    from voyant_core.evaluate.verifier.bench import Bench
+    from voyant_core.evaluate.verifier.batch import Bench
     from voyant_core.evaluate.verifier.rows import Problem, Row, read_rows
 
     found = read_rows(file)

@@ -3,8 +3,11 @@
 import shutil
 from pathlib import Path
 
+import click
+
+from voyant_core import prompt_sets
+from voyant_core.cli import options
 from voyant_core.errors import InputError, RunError
-from voyant_core.prompts import FILES
 
 _PACKAGE = Path(__file__).parents[1]
 # pyproject.toml puts these same paths under `starter` in a wheel.
@@ -19,11 +22,22 @@ _COPIED = (
 _IGNORED = ".env\n.voyant/\nreports/\n.ipynb_checkpoints/\n"
 
 
+@click.command()
+@click.argument("folder", type=options.PATH)
+@options.as_json
+def init(folder: Path, as_json: bool) -> None:
+    """Make a workspace: prompts, golden suite, recordings and notebooks."""
+    create(folder)
+    options.emit({"workspace": folder}, f"Made {folder}. In it, run: voyant eval", as_json)
+
+
 def create(folder: Path) -> None:
     """Fill `folder`, unless that would overwrite something."""
+    from voyant_core.prompts import FILES
+
     starter = _PACKAGE / "starter" if (_PACKAGE / "starter").is_dir() else _PACKAGE.parent
     sources = {name: starter / name for name in _COPIED}
-    sources |= {f"prompts/{name}": _PACKAGE / "prompts" / name for name in FILES}
+    sources |= {f"prompts/{name}": prompt_sets.packaged("compact") / name for name in FILES}
     if taken := [name for name in sources if (folder / name).exists()]:
         raise InputError(f"{taken[0]} is already there. Choose a new folder.", folder)
     try:

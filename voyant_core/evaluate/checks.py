@@ -8,7 +8,7 @@ from voyant_core.evaluate.golden import Expect
 from voyant_core.llm.caller import Caller
 from voyant_core.llm.request import ModelError
 from voyant_core.records import Check, Stage, Status, ToolCall, Turn
-from voyant_core.tools.calling import same
+from voyant_core.tools.execution import same
 from voyant_core.verify.judge import grade
 
 # kind, stage, whether it held (None if it could not be checked), expected, actual

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from voyant_core.blocking import wait
 from voyant_core.errors import InputError, RunError
 from voyant_core.evaluate.golden import Conversation
-from voyant_core.evaluate.play import play
+from voyant_core.evaluate.player import play
 from voyant_core.evaluate.run import RunOptions
 from voyant_core.llm.models import Models
 from voyant_core.llm.recordings import Travelling

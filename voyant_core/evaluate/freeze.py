@@ -9,14 +9,14 @@ import yaml
 from pydantic import ValidationError
 
 from voyant_core.errors import InputError
-from voyant_core.evaluate.play import play
+from voyant_core.evaluate.player import play
 from voyant_core.evaluate.suite import read_suite
 from voyant_core.files import digest, read_text, write_text
 from voyant_core.llm.models import Models
 from voyant_core.prompts import Prompts
 from voyant_core.records import Receipt, Turn
 from voyant_core.settings import Settings
-from voyant_core.tools.calling import Fixture
+from voyant_core.tools.execution import Fixture
 from voyant_core.tools.registry import all_tools
 
 _HEADER = "Saved from a chat. The expectations describe what happened: edit them to what should."

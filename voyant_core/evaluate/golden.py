@@ -11,7 +11,7 @@ from voyant_core.agent.assistant import LONGEST_MESSAGE
 from voyant_core.agent.dates import read_dates
 from voyant_core.llm.parsing import lower_case
 from voyant_core.records import Route
-from voyant_core.tools.calling import Fixture
+from voyant_core.tools.execution import Fixture
 
 # A conversation that names no day is set on this one, so that its recordings stay valid.
 USUAL_DAY = dt.date(2026, 1, 1)

@@ -19,7 +19,7 @@ from voyant_core.llm.models import Models
 from voyant_core.llm.parsing import lower_case
 from voyant_core.prompts import Prompts
 from voyant_core.records import SLOTS, Record, Route, Turn
-from voyant_core.tools.calling import same
+from voyant_core.tools.execution import same
 
 Split = Literal["all", "tune", "test"]
 

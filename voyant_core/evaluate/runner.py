@@ -11,9 +11,9 @@ from typing import Self
 from voyant_core.blocking import blocking
 from voyant_core.errors import InputError, RunError
 from voyant_core.evaluate.golden import Conversation
-from voyant_core.evaluate.ledger import Ledger
-from voyant_core.evaluate.play import play
+from voyant_core.evaluate.player import play
 from voyant_core.evaluate.run import Outcome, Run, RunOptions
+from voyant_core.evaluate.run_writer import Ledger
 from voyant_core.evaluate.suite import read_suite
 from voyant_core.llm.models import Models
 from voyant_core.progress import progress

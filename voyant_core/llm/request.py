@@ -1,6 +1,7 @@
 """What is asked of a model, what comes back, and how it can go wrong."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -36,6 +37,8 @@ class Request:
     repeat: int = 0
     prompt_file: str = ""
     repair: str = "{problem}"
+    reasoning_effort: str | None = None
+    on_text: Callable[[str], None] | None = None
 
     @cached_property
     def parts(self) -> dict[str, Any]:

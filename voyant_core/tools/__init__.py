@@ -1,1 +1,1 @@
-"""The tool registry, and one file for each tool."""
+"""The tool registry, and running a tool for its receipt."""

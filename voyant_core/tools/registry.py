@@ -104,7 +104,7 @@ def tool(
         for parameter in inspect.signature(function).parameters.values():
             if parameter.annotation is parameter.empty:
                 raise InputError(f"tool {name}: give the argument '{parameter.name}' a type")
-        if not function.__module__.startswith(f"{__package__}."):
+        if not function.__module__.startswith("voyant_core."):
             _load_built_in()  # or a built-in tool of this name would replace the user's later
         _TOOLS[name] = Tool(
             name=name,
@@ -130,6 +130,5 @@ def all_tools() -> Mapping[str, Tool]:
 
 @functools.cache
 def _load_built_in() -> None:
-    for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
-        if not module.ispkg:
-            importlib.import_module(f"{__package__}.{module.name}")
+    for module in pkgutil.iter_modules([str(Path(__file__).parents[1] / "travel/tools")]):
+        importlib.import_module(f"voyant_core.travel.tools.{module.name}")

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from voyant_core.evaluate.improve.ablate import Ablation
     from voyant_core.evaluate.improve.comparison import Comparison, Result
     from voyant_core.evaluate.improve.optimize import Optimization
-    from voyant_core.evaluate.improve.traveller import Simulation
+    from voyant_core.evaluate.improve.simulation import Simulation
 
 _WIDTH = 220
 

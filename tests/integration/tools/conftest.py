@@ -5,7 +5,7 @@ import pytest
 from purgatory import SyncInMemoryUnitOfWork
 from support.services import Services
 
-from voyant_core.tools.net import addresses, guards
+from voyant_core.travel.net import addresses, guards
 
 
 @pytest.fixture

@@ -10,10 +10,10 @@ from support.services import TODAY, Reply
 
 from voyant_core import logs
 from voyant_core.settings import Settings
-from voyant_core.tools.geo.places import Place
-from voyant_core.tools.net import guards, service
 from voyant_core.tools.registry import NoData, ToolError, all_tools
-from voyant_core.tools.services import (
+from voyant_core.travel.geo.places import Place
+from voyant_core.travel.net import guards, service
+from voyant_core.travel.services import (
     amadeus,
     duffel,
     frankfurter,
@@ -24,7 +24,7 @@ from voyant_core.tools.services import (
     vectara,
     wikipedia,
 )
-from voyant_core.tools.services.offers import Stay, Trip
+from voyant_core.travel.services.offers import Stay, Trip
 
 KEY = "secret-key-0123456789"
 KEYS = dict.fromkeys(

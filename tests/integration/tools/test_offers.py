@@ -3,7 +3,7 @@
 import pytest
 from support.services import Reply
 
-from voyant_core.tools.services import amadeus
+from voyant_core.travel.services import amadeus
 
 TRIP = {"origin": "Lisbon", "destination": "Paris", "date": "2026-05-04"}
 TOKEN = "/v1/security/oauth2/token"

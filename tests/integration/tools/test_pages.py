@@ -7,7 +7,7 @@ import importlib.util
 import pytest
 from support.services import Reply, html, pdf
 
-from voyant_core.tools.net import fetching
+from voyant_core.travel.net import downloads
 
 FEE = "A checked bag of up to 23 kg costs 35 EUR when it is bought online before the flight."
 PETS = "Small dogs and cats may travel in the cabin in a closed carrier under the seat."
@@ -88,7 +88,7 @@ async def test_a_hang_ends(web):
 
 
 async def test_the_size_limit_counts_unpacked_bytes(web):
-    packed = gzip.compress(b" " * (fetching.LARGEST_PAGE + 1))
+    packed = gzip.compress(b" " * (downloads.LARGEST_PAGE + 1))
     web.on("/terms", Reply(packed, headers={"Content-Encoding": "gzip"}))
     assert "limit of 5 MB" in (await web.read("/terms")).detail
 

@@ -6,7 +6,7 @@ from support.model_server import completion, plan, verdict
 
 from voyant_core import Assistant, InputError, tool
 from voyant_core.tools import registry
-from voyant_core.tools.calling import Fixture
+from voyant_core.tools.execution import Fixture
 
 TODAY = dt.date(2026, 5, 4)
 WORLD = [

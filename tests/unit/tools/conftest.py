@@ -1,7 +1,7 @@
 import pytest
 from support.services import TODAY
 
-from voyant_core.tools.calling import Context, run_tool
+from voyant_core.tools.execution import Context, run_tool
 
 
 @pytest.fixture

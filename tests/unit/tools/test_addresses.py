@@ -2,8 +2,8 @@
 
 import pytest
 
-from voyant_core.tools.net import addresses
 from voyant_core.tools.registry import ToolError
+from voyant_core.travel.net import addresses
 
 PUBLIC = "93.184.216.34"
 

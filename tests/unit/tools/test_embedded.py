@@ -3,11 +3,11 @@
 import pytest
 from support.services import TODAY
 
-from voyant_core.tools.calling import Context, Fixture, run_tool
-from voyant_core.tools.geo import money
-from voyant_core.tools.policies import library
-from voyant_core.tools.policies.passages import cut
+from voyant_core.tools.execution import Context, Fixture, run_tool
 from voyant_core.tools.registry import all_tools
+from voyant_core.travel.geo import money
+from voyant_core.travel.policies import library
+from voyant_core.travel.policies.passages import cut
 
 
 def test_descriptions_are_short():

@@ -1,7 +1,7 @@
 import pytest
 
-from voyant_core.tools.geo import countries, places
-from voyant_core.tools.geo.names import aliases
+from voyant_core.travel.geo import countries, places
+from voyant_core.travel.geo.names import aliases
 
 
 @pytest.mark.parametrize(

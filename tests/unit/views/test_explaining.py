@@ -4,7 +4,7 @@ import pytest
 from support.model_server import Raw, verdict
 
 from voyant_core import Assistant
-from voyant_core.tools.calling import Fixture
+from voyant_core.tools.execution import Fixture
 from voyant_core.views.terminal import explain
 
 JAPAN = [Fixture(tool="country", result={"country": "Japan", "capital": "Tokyo"})]

@@ -7,7 +7,7 @@ from voyant_core import Assistant, InputError, RunOptions, Settings, run_golden
 from voyant_core.blocking import wait
 from voyant_core.evaluate.freeze import replay_problem, save_as_golden
 from voyant_core.evaluate.suite import read_suite
-from voyant_core.tools.calling import Fixture
+from voyant_core.tools.execution import Fixture
 
 DAY = dt.date(2026, 5, 4)
 RAIN = {"place": "Oslo", "days": [{"date": "2026-05-05", "high_c": 9, "summary": "rain"}]}

@@ -8,7 +8,7 @@ from support.suites import ROOT, copy_prompts, edit, write_suite
 import voyant_core as voyant
 from voyant_core.evaluate.improve.ablate import Ablation, Worth
 from voyant_core.evaluate.improve.optimize import Optimization
-from voyant_core.evaluate.improve.traveller import Journey, Simulation
+from voyant_core.evaluate.improve.simulation import Journey, Simulation
 from voyant_core.evaluate.inference import paired
 from voyant_core.evaluate.stats import rate
 from voyant_core.records import Message

@@ -6,7 +6,7 @@ from voyant_core.blocking import blocking
 from voyant_core.errors import InputError, nearest
 from voyant_core.evaluate.improve.trial import trial, trial_models
 from voyant_core.evaluate.inference import Difference, paired
-from voyant_core.evaluate.play import outcome_of
+from voyant_core.evaluate.player import outcome_of
 from voyant_core.evaluate.run import RunOptions
 from voyant_core.evaluate.runner import Job
 from voyant_core.evaluate.stats import Rate, rate

@@ -6,7 +6,7 @@ from typing import Literal
 from voyant_core.blocking import blocking
 from voyant_core.errors import InputError
 from voyant_core.evaluate.improve.comparison import Comparison, compare_runs
-from voyant_core.evaluate.improve.sides import WORKING, resolve
+from voyant_core.evaluate.improve.comparison_inputs import WORKING, resolve
 from voyant_core.evaluate.run import RunOptions
 from voyant_core.evaluate.runner import Job
 from voyant_core.settings import Settings

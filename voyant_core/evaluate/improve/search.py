@@ -11,7 +11,7 @@ from gepa.core.adapter import EvaluationBatch
 from voyant_core.errors import InputError
 from voyant_core.evaluate.golden import Conversation
 from voyant_core.evaluate.improve.trial import trial
-from voyant_core.evaluate.play import outcome_of
+from voyant_core.evaluate.player import outcome_of
 from voyant_core.evaluate.runner import Job
 from voyant_core.llm.models import Models
 from voyant_core.llm.parsing import text_of
@@ -19,7 +19,7 @@ from voyant_core.llm.request import ModelError, Request
 from voyant_core.prompts import Prompt, Prompts, Section, workbench_prompt
 from voyant_core.records import Turn
 from voyant_core.verify.case import Case
-from voyant_core.verify.gate import Verifier
+from voyant_core.verify.verifier import Verifier
 
 Candidate = dict[str, str]
 Report = dict[str, str]

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 
 from voyant_core.evaluate.golden import Conversation
-from voyant_core.evaluate.play import play
+from voyant_core.evaluate.player import play
 from voyant_core.evaluate.runner import Job
 from voyant_core.llm.models import Models
 from voyant_core.llm.recordings import Recordings

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from voyant_core.errors import InputError
 from voyant_core.evaluate.verifier.agreement import Agreement, Estimate, agreement, gain
-from voyant_core.evaluate.verifier.bench import Bench
+from voyant_core.evaluate.verifier.batch import Bench
 from voyant_core.evaluate.verifier.rows import (
     Problem,
     Row,

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from voyant_core.errors import InputError
 from voyant_core.evaluate.stats import Rate, rate
-from voyant_core.evaluate.verifier.bench import Bench
-from voyant_core.evaluate.verifier.plants import PLANTS
+from voyant_core.evaluate.verifier.batch import Bench
+from voyant_core.evaluate.verifier.planted_errors import PLANTS
 from voyant_core.evaluate.verifier.rewordings import REWORDINGS
 from voyant_core.evaluate.verifier.rows import Problem, Row, golden_replies, read_rows, usable
 from voyant_core.llm.models import Mode

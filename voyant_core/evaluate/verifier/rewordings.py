@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from voyant_core.evaluate.verifier.plants import parts
+from voyant_core.evaluate.verifier.planted_errors import parts
 
 _SIGNS = {"EUR": "€", "USD": "$", "GBP": "£"}
 _FIGURE = r"(?<![\w.,:-])\d+(?:[.,]\d+)*"

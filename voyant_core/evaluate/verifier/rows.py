@@ -9,7 +9,7 @@ from typing import Any, Literal, get_args
 from pydantic import ValidationError
 
 from voyant_core.errors import InputError, nearest
-from voyant_core.evaluate.verifier.tables import Cells, named, parse_json, read_table
+from voyant_core.evaluate.verifier.row_files import Cells, named, parse_json, read_table
 from voyant_core.files import digest, well_formed
 from voyant_core.records import Record, Turn
 from voyant_core.store import Store

@@ -22,11 +22,11 @@ from voyant_core.verify.claims.identifiers import url_keys
 from voyant_core.verify.claims.link import Link
 from voyant_core.verify.claims.names import Names
 from voyant_core.verify.claims.scan import scan
-from voyant_core.verify.claims.sky import skies
 from voyant_core.verify.claims.sources import CITATION, cited_sources
 from voyant_core.verify.claims.support import Linker
 from voyant_core.verify.claims.text import Text, fold, words_of
 from voyant_core.verify.claims.value import Value
+from voyant_core.verify.claims.weather_terms import skies
 
 # These may be advice or common knowledge ("bring two layers"), so they only warn.
 _DOUBTFUL = frozenset(("number", "name", "date", "duration", "code", "absence"))

@@ -16,7 +16,7 @@ from voyant_core.settings import Settings
 from voyant_core.views.render import render
 from voyant_core.views.widgets.composer import Composer
 from voyant_core.views.widgets.inspector import Inspector
-from voyant_core.views.widgets.kit import Panel, Worker, box, button, column, row, show
+from voyant_core.views.widgets.panel_base import Panel, Worker, box, button, column, row, show
 from voyant_core.views.widgets.playground_panel import Playground
 
 _THREADS = """SELECT thread_id, arg_min(left(message, 60), turn_index) AS opening FROM turns

@@ -6,7 +6,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from voyant_core.views.widgets.kit import button, row
+from voyant_core.views.widgets.panel_base import button, row
 
 # How long Enter waits for its text, in seconds: with none at hand, and with an older one.
 _FOR_TEXT, _FOR_AN_EDIT = 10, 0.5

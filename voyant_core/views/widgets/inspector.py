@@ -10,7 +10,7 @@ from voyant_core.evaluate.freeze import replay_problem, save_as_golden
 from voyant_core.records import Label, Turn, Verification
 from voyant_core.store import Store
 from voyant_core.views.render import render
-from voyant_core.views.widgets.kit import Worker, button, column, row, show
+from voyant_core.views.widgets.panel_base import Worker, button, column, row, show
 
 
 def label_for(turn: Turn, verification: Verification, verifier_was_right: bool) -> Label:

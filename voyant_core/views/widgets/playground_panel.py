@@ -11,7 +11,7 @@ from voyant_core.prompts import FILES, Prompt, Prompts
 from voyant_core.records import Turn
 from voyant_core.store import Store
 from voyant_core.views.render import render
-from voyant_core.views.widgets.kit import Panel, Worker, button, column, row, show
+from voyant_core.views.widgets.panel_base import Panel, Worker, button, column, row, show
 
 
 def playground(turn: Turn | None = None, store: Store | None = None) -> Panel:

@@ -5,7 +5,7 @@ from markupsafe import Markup
 
 from voyant_core.store import Store
 from voyant_core.views.widgets.inspector import Inspector
-from voyant_core.views.widgets.kit import Panel, button
+from voyant_core.views.widgets.panel_base import Panel, button
 from voyant_core.views.words import counted
 
 # A replayed run repeats its turns word for word, so one label stands for all of its copies.

@@ -1,0 +1,66 @@
+"""What the verifier found in a text, and what a person said of it."""
+
+from typing import Literal, get_args
+
+from pydantic import Field
+
+from voyant_core.records.base import Record
+from voyant_core.records.receipts import Fact
+
+Violation = Literal[
+    "unsupported_claim",
+    "contradiction",
+    "broken_context",
+    "missing_citation",
+    "overreach",
+    "partial_answer",
+]
+Verdict = Literal["pass", "warn", "fail", "error"]
+VIOLATIONS: tuple[Violation, ...] = get_args(Violation)
+
+
+class Claim(Record):
+    """A checkable value at `reply[start:end]`.
+
+    `fact` is the receipt field that supports it or, if contradicted, holds the true value.
+    `reason` says in a few words how the two were linked, or why none was found.
+    """
+
+    text: str
+    start: int
+    end: int
+    kind: str
+    status: Literal["supported", "contradicted", "unsupported"]
+    fact: Fact | None = None
+    reason: str = ""
+
+
+class Scores(Record):
+    relevance: float = Field(ge=0, le=1)
+    grounding: float = Field(ge=0, le=1)
+    coherence: float = Field(ge=0, le=1)
+    context_consistency: float = Field(ge=0, le=1)
+
+
+class Verification(Record):
+    """Both opinions on one text, and the verdict that follows. No judge, no `judge_verdict`."""
+
+    subject: Literal["draft", "revision"] = "draft"
+    text: str
+    verdict: Verdict
+    code_verdict: Verdict
+    judge_verdict: Verdict | None = None
+    claims: tuple[Claim, ...] = ()
+    scores: Scores | None = None
+    violations: tuple[Violation, ...] = ()
+    notes: tuple[str, ...] = ()
+    revised_answer: str | None = None
+
+
+class Label(Record):
+    """A person's word on whether the receipts support one text of a turn."""
+
+    turn_id: str
+    subject: Literal["draft", "revision"] = "draft"
+    label: Literal["grounded", "ungrounded"]
+    note: str = ""

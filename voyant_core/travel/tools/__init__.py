@@ -1,0 +1,1 @@
+"""The tools that ship with Voyant, one to a file."""

@@ -1,0 +1,109 @@
+"""Flight offers, from Duffel or Amadeus."""
+
+import datetime as dt
+from collections.abc import Callable
+from contextvars import ContextVar
+from itertools import pairwise
+
+from voyant_core.tools.execution import Context
+from voyant_core.tools.registry import Item, NoData, Result, ToolError, tool
+from voyant_core.travel.geo.geocoding import notes, resolve
+from voyant_core.travel.services import suppliers
+from voyant_core.travel.services.offers import SANDBOX_NOTE, Fare, Trip, check_request
+
+_MOST = 3
+
+
+class Offer(Item):
+    """Times are local, as `HH:MM`. `price` covers every traveller and both directions."""
+
+    airline: str | None = None
+    flight: str | None = None
+    departs: str | None = None
+    arrives: str | None = None
+    arrival_date: dt.date | None = None
+    stops: int | None = None
+    via: list[str] | None = None
+    layover_minutes: list[int] | None = None
+    return_departs: str | None = None
+    price: float | None = None
+    currency: str | None = None
+
+
+class Flights(Result):
+    origin: str | None = None
+    destination: str | None = None
+    date: dt.date | None = None
+    return_date: dt.date | None = None
+    offers: list[Offer]
+    note: str | None = None
+
+
+# A tool that calls this one sets how to choose among all offers, before they are cut to a few.
+# It is no argument, since the planner would be offered it.
+choose: ContextVar[Callable[[list[Offer]], list[Offer]]] = ContextVar("choose")
+
+
+@tool(routes=["flights"], source="Duffel", timeout=40)
+async def flights(
+    context: Context,
+    origin: str,
+    destination: str,
+    date: dt.date,
+    end_date: dt.date | None = None,
+    travellers: int = 1,
+) -> Flights:
+    """Search flights between two cities; end_date is the return."""
+    ready = suppliers.configured(context.settings, "flight search")
+    check_request(context.today, date, end_date, travellers)
+    start, start_label = await _airport(context, origin)
+    end, end_label = await _airport(context, destination)
+    if start == end:
+        raise ToolError(f"the origin and the destination are both {start_label}")
+    trip = Trip(start, end, date, end_date, travellers)
+    source, fares = await suppliers.first_answer(ready, lambda s: s.fares(context.settings, trip))
+    if not fares:
+        raise NoData(f"no flights were found from {start_label} to {end_label} on {date}")
+    distinct: dict[tuple[object, ...], Offer] = {}
+    for fare in sorted(fares, key=lambda fare: fare.price):
+        distinct.setdefault((*fare.outbound, *fare.inbound), _offer(fare))
+    offers = list(distinct.values())
+    return Flights(
+        source=source,
+        origin=start_label,
+        destination=end_label,
+        date=date,
+        return_date=end_date,
+        offers=(choose.get(list)(offers) or offers)[:_MOST],
+        note=notes(
+            SANDBOX_NOTE if any(fare.sandbox for fare in fares) else None,
+            f"Prices are for all {travellers} travellers." if travellers > 1 else None,
+        ),
+    )
+
+
+async def _airport(context: Context, name: str) -> tuple[str, str]:
+    """The code to search by, and a label that shows which place was chosen."""
+    place = await resolve(context, name)
+    if not (code := place.flight_code()):
+        raise NoData(f"no airport with scheduled flights is known near {place.label}")
+    return code, f"{place.label} ({code})"
+
+
+def _offer(fare: Fare) -> Offer:
+    legs = fare.outbound
+    departs, arrives = legs[0].departs, legs[-1].arrives
+    waits = [(b.departs - a.arrives) // dt.timedelta(minutes=1) for a, b in pairwise(legs)]
+    return Offer(
+        airline=fare.airline,
+        flight=", ".join(leg.flight for leg in legs),
+        departs=f"{departs:%H:%M}",
+        arrives=f"{arrives:%H:%M}",
+        arrival_date=arrives.date() if arrives.date() != departs.date() else None,
+        stops=len(legs) - 1,
+        via=[leg.destination for leg in legs[:-1]] or None,
+        layover_minutes=waits or None,
+        return_departs=f"{fare.inbound[0].departs:%H:%M}" if fare.inbound else None,
+        price=fare.price,
+        currency=fare.currency,
+    )

@@ -1,0 +1,62 @@
+"""Hotel offers, from Duffel or Amadeus."""
+
+import datetime as dt
+
+from voyant_core.tools.execution import Context
+from voyant_core.tools.registry import Item, NoData, Result, tool
+from voyant_core.travel.geo.geocoding import notes, resolve
+from voyant_core.travel.services import suppliers
+from voyant_core.travel.services.offers import SANDBOX_NOTE, Stay, check_request
+
+_MOST = 3
+
+
+class Hotel(Item):
+    name: str
+    stars: int | None = None
+    total_price: float | None = None
+    currency: str | None = None
+
+
+class Hotels(Result):
+    place: str | None = None
+    check_in: dt.date | None = None
+    check_out: dt.date | None = None
+    hotels: list[Hotel]
+    note: str | None = None
+
+
+@tool(routes=["hotels"], source="Duffel", timeout=40)
+async def hotels(
+    context: Context,
+    city: str,
+    date: dt.date | None = None,
+    end_date: dt.date | None = None,
+    travellers: int = 1,
+) -> Hotels:
+    """Find hotels and their prices in a city."""
+    ready = suppliers.configured(context.settings, "hotel search")
+    check_in = date or context.today
+    check_request(context.today, check_in, end_date, travellers)
+    stay = Stay(check_in, max(end_date or check_in, check_in + dt.timedelta(days=1)), travellers)
+    place = await resolve(context, city)
+    source, rooms = await suppliers.first_answer(
+        ready, lambda supplier: supplier.rooms(context.settings, place, stay)
+    )
+    if not rooms:
+        raise NoData(f"no rooms were found in {place.label} from {check_in} to {stay.check_out}")
+    return Hotels(
+        source=source,
+        place=place.label,
+        check_in=stay.check_in,
+        check_out=stay.check_out,
+        hotels=[
+            Hotel(name=room.hotel, stars=room.stars, total_price=room.price, currency=room.currency)
+            for room in sorted(rooms, key=lambda room: room.price)[:_MOST]
+        ],
+        note=notes(
+            place.note,
+            None if date or end_date else "No dates were given, so this is for tonight.",
+            SANDBOX_NOTE if any(room.sandbox for room in rooms) else None,
+        ),
+    )
