@@ -7,6 +7,7 @@ tasks go to files of their own, and its rows on one source stay together.
 """
 
 import json
+import re
 import tempfile
 from collections import defaultdict
 from pathlib import Path
@@ -25,7 +26,9 @@ HALVES = ("tune", "test")
 
 
 def half_of(row_id: str) -> str:
-    group = row_id.split("-")[1] if row_id.startswith("ragtruth-") else row_id
+    """Rows on one source, task or pair stay together: the first number in an id names it."""
+    related = re.match(r"(?:ragtruth-|overview-|airline-)?(\d+)-", row_id)
+    group = related[1] if related else row_id
     return HALVES[int(digest(group), 16) % 2]
 
 

@@ -1,43 +1,41 @@
-"""Finds dates: `2026-05-05`, `Tuesday, May 5th`, `5-7 May`, `05/05/2026`, `tomorrow`, `Monday`."""
+"""Dates as values to look up: calendar dates, `the 5th`, `Monday`, `tomorrow`."""
 
 import datetime as dt
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 
+from voyant_core.language import dates
+from voyant_core.language.dates import MONTHS as MONTHS
+from voyant_core.language.dates import WEEKDAYS as WEEKDAYS
+from voyant_core.language.dates import WrittenDate, weekday_names
+from voyant_core.language.letters import START, any_of
+from voyant_core.language.locales import Languages
+from voyant_core.verify.claims.text import Text, blank
 from voyant_core.verify.claims.value import Value
 
-WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-MONTHS = (
-    *("january", "february", "march", "april", "may", "june", "july"),
-    *("august", "september", "october", "november", "december"),
-)
-_MONTH = "(?:" + "|".join(f"{m}|{m[:3]}" for m in MONTHS) + r"|sept)\b"
-_SHORT_DAY = "|".join(day[:3] for day in WEEKDAYS)
-_WEEKDAY = "|".join(WEEKDAYS)
-_DAY = r"(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?\b(?![:.]\d|%| ?°)"
-_TO = r" ?(?:-|to|and|through) ?"
-_NO_UNIT = r"(?! ?(?:[ap]m|degrees|days|nights|percent|mm|km|eur|usd)\b)"
 _OFFSETS = {"yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
 _OFFSETS |= {"day before yesterday": -2, "day after tomorrow": 2}
-_DATE = re.compile(
-    rf"\b(?:(?P<weekday>{_WEEKDAY}|{_SHORT_DAY})[,. (]{{1,4}}(?:the )?)?(?:"
-    r"(?P<iso>\d{4}-\d\d-\d\d)(?!\d)"
-    r"|(?P<slashed>\d\d?[/.]\d\d?[/.]\d{4})\b"
-    rf"|(?:(?P<month>{_MONTH})\.? (?:the )?(?P<day>{_DAY})(?:{_TO}(?P<last>{_DAY}){_NO_UNIT})?"
-    rf"|(?P<day2>{_DAY})(?:{_TO}(?P<last2>{_DAY}))? (?:of )?(?P<month2>{_MONTH}))"
-    r"(?:,? (?P<year>(?:19|20)\d\d)\b)?"
-    r"|(?<=the )(?P<ordinal>\d\d?)(?:st|nd|rd|th)\b(?! (?!and|is|to|at|with|will|of this)[a-z]))"
-    rf"|\b(?P<named>{_WEEKDAY})s?\b|\b(?P<relative>{'|'.join(_OFFSETS)})\b"
-)
+_OFFSETS |= dict.fromkeys(("demain", "domani", "amanha", "завтра", "明天", "明日", "내일"), 1)
+_VERB = re.compile(r"\d\w* (?:of )?may|[a-z]+ may|may (?:the )?[a-z]")
+
+
+@cache
+def _other_forms(languages: Languages) -> re.Pattern[str]:
+    return re.compile(
+        rf"{START}(?:(?:(?P<weekday>{any_of(weekday_names(short=True))})[,. (]{{1,4}}(?:the )?)?"
+        r"(?<=the )(?P<ordinal>\d\d?)(?:st|nd|rd|th)\b(?! (?!and|is|to|at|with|will|of this)[a-z])"
+        rf"|(?P<named>{any_of(weekday_names(languages))}|(?:{'|'.join(WEEKDAYS)})s\b)"
+        r"|(?<![^|\n])[-# ]{0,4}(?P<short>mon|tue|wed|thu|fri|sat|sun)(?= *[|:])"
+        rf"|(?<!apres-)(?P<relative>{any_of(_OFFSETS)}))"
+    )
 
 
 def date_keys(day: dt.date) -> tuple[str, ...]:
     """Every way in which a reply may point at `day`. The first is the day in full."""
-    stems = [
-        f"date {text}"
-        for text in (f"{day.year}-{day.month}-{day.day}", f"{day.month}-{day.day}", day.day)
-    ]
+    stems = [f"date {day.year}-{day.month}-{day.day}", f"date {day.month}-{day.day}"]
+    stems.append(f"date {day.day}")
     weekday = WEEKDAYS[day.weekday()][:3]
     return (*stems, *(f"{stem} {weekday}" for stem in stems), f"date {weekday}")
 
@@ -50,57 +48,37 @@ def full_date(value: Value) -> dt.date | None:
     return None
 
 
-def find_dates(text: str, raw: str, today: dt.date | None) -> Iterator[Value]:
+def find_dates(rest: str, text: Text, today: dt.date | None) -> Iterator[Value]:
     """Each date. Its `unit` is `weekday` or `relative` if it was given in no other way."""
-    for found in _DATE.finditer(text):
-        if found["named"]:
-            key = (f"date {found['named'][:3]}",)
-            yield Value(*found.span(), "date", unit="weekday", keys=key, aliases=key)
-        elif found["relative"]:
-            if today and dt.date.min + dt.timedelta(1) < today < dt.date.max - dt.timedelta(2):
-                keys = date_keys(today + dt.timedelta(_OFFSETS[found["relative"]]))
-                yield Value(*found.span(), "date", unit="relative", keys=keys[:2], aliases=keys)
-        elif found["iso"]:
-            yield _value(found.span(), found["weekday"], [tuple(_numbers(found["iso"]))])
-        elif found["slashed"]:
-            one, two, year = _numbers(found["slashed"])
-            yield _value(found.span(), found["weekday"], [(year, one, two), (year, two, one)])
+    spans = []
+    for first in dates.find_dates(rest, text.languages):
+        spans.append((first.start, (first.last or first).end))
+        if not _VERB.match(text.raw, first.start, spans[-1][1]):
+            yield from (_written(date, today) for date in (first, first.last) if date)
+    weekdays = weekday_names(text.languages, short=True)
+    for found in _other_forms(text.languages).finditer(blank(rest, spans)):
+        if name := found["named"] or found["short"]:
+            key = (f"date {WEEKDAYS[weekdays.get(name, weekdays.get(name[:-1], 0))][:3]}",)
+            yield Value(found.end() - len(name), found.end(), "date", (), 1, "weekday", key, key)
         elif found["ordinal"]:
-            yield _value(found.span(), found["weekday"], [(int(found["ordinal"]),)])
-        else:
-            for value in _with_month(found, raw):
-                if today and not found["year"]:
-                    value.aliases += _next_time(value, today)
-                yield value
+            yield _value(found.span(), weekdays.get(found["weekday"]), [(int(found["ordinal"]),)])
+        elif today and dt.date.min + dt.timedelta(1) < today < dt.date.max - dt.timedelta(2):
+            keys = date_keys(today + dt.timedelta(_OFFSETS[found["relative"]]))
+            yield Value(*found.span(), "date", unit="relative", keys=keys[:2], aliases=keys)
 
 
-def _next_time(value: Value, today: dt.date) -> tuple[str, ...]:
+def _written(date: WrittenDate, today: dt.date | None) -> Value:
     """A date with no year also answers to the next day that it could mean."""
-    month, day = _numbers(value.aliases[0])
-    with suppress(ValueError):
-        year = today.year + ((month, day) < (today.month, today.day))
-        return date_keys(dt.date(year, month, day))
-    return ()
+    year = () if date.year is None else (date.year,)
+    readings = [(*year, date.month, date.day), (*year, date.day, date.month)]
+    value = _value((date.start, date.end), date.weekday, readings[: 1 + date.ambiguous])
+    if today and not year and (coming := date.on_or_after(today)):
+        value.aliases += date_keys(coming)
+    return value
 
 
-def _with_month(found: re.Match[str], raw: str) -> Iterator[Value]:
-    if found["month2"] == "may" and raw[found.start("month2")] == "m":
-        return
-    name = (found["month"] or found["month2"])[:3]
-    stem = (*_numbers(found["year"] or ""), [month[:3] for month in MONTHS].index(name) + 1)
-    first, last = ("day", "last") if found["day"] else ("day2", "last2")
-    end = found.end(first) if found[last] else found.end()
-    yield _value((found.start(), end), found["weekday"], [(*stem, *_numbers(found[first]))])
-    if found[last]:
-        yield _value((found.start(last), found.end()), None, [(*stem, *_numbers(found[last]))])
-
-
-def _numbers(text: str) -> list[int]:
-    return [int(digits) for digits in re.findall(r"\d+", text)]
-
-
-def _value(span: tuple[int, int], weekday: str | None, readings: list[tuple[int, ...]]) -> Value:
-    suffix = f" {weekday[:3]}" if weekday else ""
+def _value(span: tuple[int, int], weekday: int | None, readings: list[tuple[int, ...]]) -> Value:
+    suffix = "" if weekday is None else f" {WEEKDAYS[weekday][:3]}"
     keys = tuple(f"date {'-'.join(map(str, parts))}{suffix}" for parts in readings)
     aliases: list[str] = []
     for parts in readings:

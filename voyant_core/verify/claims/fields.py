@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache, partial
 
+from voyant_core.language.letters import fold
 from voyant_core.records import Fact
 from voyant_core.verify.claims.scan import scan
-from voyant_core.verify.claims.text import Text, fold, wordset
+from voyant_core.verify.claims.text import Text, wordset
 from voyant_core.verify.claims.topics import key_topics, key_words
 from voyant_core.verify.claims.units import UNIT_AFTER, UNITS, currency
 from voyant_core.verify.claims.value import Value

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Literal
 
+from voyant_core.language.letters import fold, words_of
 from voyant_core.records import Claim, Fact
 from voyant_core.verify.case import Case
 from voyant_core.verify.claims.absence import absences
@@ -24,7 +25,7 @@ from voyant_core.verify.claims.names import Names
 from voyant_core.verify.claims.scan import scan
 from voyant_core.verify.claims.sources import CITATION, cited_sources
 from voyant_core.verify.claims.support import Linker
-from voyant_core.verify.claims.text import Text, fold, words_of
+from voyant_core.verify.claims.text import Text
 from voyant_core.verify.claims.value import Value
 from voyant_core.verify.claims.weather_terms import skies
 

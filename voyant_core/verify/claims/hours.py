@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from voyant_core.verify.claims.dates import WEEKDAYS
+from voyant_core.language.dates import WEEKDAYS
 from voyant_core.verify.claims.fields import Field
 from voyant_core.verify.claims.link import Link
 from voyant_core.verify.claims.text import Break, Text

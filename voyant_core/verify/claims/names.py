@@ -5,10 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from voyant_core.language.letters import words_of
 from voyant_core.verify.claims import lexicon
 from voyant_core.verify.claims.fields import Field
 from voyant_core.verify.claims.link import Link
-from voyant_core.verify.claims.text import Break, Text, Word, singular, words_of
+from voyant_core.verify.claims.text import Break, Text, Word, singular
 
 _Phrase = tuple[str, ...]
 _NOT_NAMES = {"true", "false", "yes", "no", "null", "none"}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from voyant_core.verify.claims.numbers import NUMBER, read_number
+from voyant_core.language.numbers import NUMBER, read_number
 from voyant_core.verify.claims.units import CURRENCY_BEFORE, UNIT_AFTER, UNITS, currency
 from voyant_core.verify.claims.value import Value
 

@@ -3,11 +3,11 @@
 import datetime as dt
 import re
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
 
-from voyant_core.verify.claims.dates import WEEKDAYS, find_dates
+from voyant_core.language.dates import WEEKDAYS
+from voyant_core.language.numbers import CARDINALS
+from voyant_core.verify.claims.dates import find_dates
 from voyant_core.verify.claims.identifiers import find_codes, find_phones, find_urls
-from voyant_core.verify.claims.numbers import WORDS
 from voyant_core.verify.claims.quantities import (
     find_decades,
     find_durations,
@@ -23,7 +23,7 @@ Finder = Callable[[str, str], Iterable[Value]]
 
 # Most fields are plain names. A text with none of these signs and words holds no value.
 _SIGNS = re.compile(r"\d|\.\w|://|[A-Z]{3}")
-_WORDS = frozenset((*WORDS, *WEEKDAYS, *(f"{day}s" for day in WEEKDAYS))) | wordset(
+_WORDS = frozenset((*CARDINALS, *WEEKDAYS, *(f"{day}s" for day in WEEKDAYS))) | wordset(
     "yesterday today tonight tomorrow noon midday midnight nonstop stop direct"
 )
 
@@ -34,7 +34,7 @@ def scan(text: Text, today: dt.date | None, skip: Sequence[tuple[int, int]] = ()
         return []
     finders: tuple[Finder, ...] = (
         find_urls,
-        partial(find_dates, today=today),
+        lambda rest, _: find_dates(rest, text, today),
         find_durations,
         find_times,
         find_codes,

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from voyant_core.language.letters import words_of
 from voyant_core.records import Fact
 from voyant_core.verify.claims import lexicon
 from voyant_core.verify.claims.link import Link
-from voyant_core.verify.claims.text import Text, singular, words_of, wordset
+from voyant_core.verify.claims.text import Text, singular, wordset
 
 CITATION = re.compile(r"\bsources? *:[ \n-]*([^\n]{1,300}?)(?=[.)]?(?:\n|$)|\)?\.\s|\) )")
 _CREDIT = re.compile(r"\b(?:according to|data (?:from|provided by)) +(?:the )?([^,.\n:]{2,60})")

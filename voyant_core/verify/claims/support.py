@@ -4,13 +4,14 @@ import datetime as dt
 import re
 from collections.abc import Hashable
 
+from voyant_core.language.letters import words_of
 from voyant_core.records import Fact
 from voyant_core.verify.claims.derived import Arithmetic, Derivation
 from voyant_core.verify.claims.evidence import Entry, Evidence
 from voyant_core.verify.claims.fields import Field, read_fields
 from voyant_core.verify.claims.link import Link
 from voyant_core.verify.claims.names import identifies
-from voyant_core.verify.claims.text import Break, Text, words_of
+from voyant_core.verify.claims.text import Break, Text
 from voyant_core.verify.claims.units import in_base
 from voyant_core.verify.claims.value import Value
 

@@ -1,16 +1,16 @@
 """A text cut into words, clauses and sentences, with every offset kept."""
 
 import re
-import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from enum import IntEnum
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
-_PLAIN = {"’": "'", "‘": "'", "−": "-", "‑": "-", "‐": "-", "–": "-", "º": "°"}
+from voyant_core.language.letters import WORD, fold
+from voyant_core.language.locales import Languages, languages_of
+
 _EMPHASIS = re.compile(r"[*`]")
-_WORD = re.compile(r"[^\W_]+(?:'t\b)?")
 _LIST_NUMBER = re.compile(r"(?m)^[ \t#]*(?:(?:option|day|flight|hotel) )?\d{1,2}[.):](?=\s)")
 _NO_ABBREVIATION = "".join(
     rf"(?<!\b{word}\.)" for word in ("st", "mt", "dr", "mr", "vs", r"e\.g", r"i\.e", "approx")
@@ -40,28 +40,6 @@ def wordset(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-@cache
-def _fold_letter(letter: str) -> str:
-    if letter in _PLAIN:
-        return _PLAIN[letter]
-    if letter.isspace():
-        return "\n" if letter == "\n" else " "
-    if letter.isdecimal():
-        return str(int(letter))
-    return unicodedata.normalize("NFD", letter)[0].lower()[0]
-
-
-def fold(text: str) -> str:
-    """`text` in lower case with no accents, and of the same length."""
-    if text.isascii() and text.isprintable():
-        return text.lower()
-    return "".join(map(_fold_letter, text))
-
-
-def words_of(text: str) -> list[str]:
-    return _WORD.findall(fold(text))
-
-
 def singular(word: str) -> str:
     return word[:-1] if len(word) > 3 and word[-1] == "s" and word[-2] != "s" else word
 
@@ -79,7 +57,11 @@ class Text:
 
     @cached_property
     def words(self) -> list[Word]:
-        return [Word(found[0], *found.span()) for found in _WORD.finditer(self.folded)]
+        return [Word(found[0], *found.span()) for found in WORD.finditer(self.folded)]
+
+    @cached_property
+    def languages(self) -> Languages:
+        return languages_of(self.folded)
 
     @cached_property
     def _starts(self) -> list[int]:

@@ -1,0 +1,1 @@
+"""How people write dates and numbers, in any script and in the main travel languages."""
