@@ -23,11 +23,20 @@ def read_text(path: Path, limit: int = 20 * MEGABYTE) -> str:
     for encoding in ("utf-16",) if wide else ("utf-8-sig", "cp1252"):
         try:
             text = raw.decode(encoding)
-        except UnicodeDecodeError:
+        except UnicodeDecodeError as error:
+            if encoding == "utf-8-sig" and b"\0" not in raw and _has_utf8(raw):
+                line = error.object.count(b"\n", 0, error.start) + 1
+                cause = "this line is not UTF-8, as other text in the file is. Type it again."
+                raise InputError(cause, path, line) from None
             continue
         if "\0" not in text:
             return text.replace("\r\n", "\n").replace("\r", "\n")
     raise InputError("this is not a text file. Save it as UTF-8.", path)
+
+
+def _has_utf8(raw: bytes) -> bool:
+    """Whether reading the file as Windows-1252 would garble some of it."""
+    return not raw.decode("utf-8", "ignore").isascii()
 
 
 def write_text(path: Path, text: str) -> None:
@@ -49,5 +58,8 @@ def digest(text: str, length: int = 12) -> str:
 
 
 def well_formed(text: str) -> str:
-    """`text` with each half of a broken emoji replaced, since JSON and DuckDB refuse those."""
+    """`text` with no NUL and no half of a broken emoji, which JSON, DuckDB or XML refuse."""
+    text = text.replace("\0", "")
+    if text.isascii():
+        return text
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

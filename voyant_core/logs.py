@@ -6,6 +6,7 @@ import traceback
 from collections.abc import Callable
 from typing import Any
 
+from voyant_core.redaction import MASK, masked
 from voyant_core.settings import Settings
 
 _HIDDEN = "[redacted]"
@@ -16,14 +17,9 @@ _LABELLED = [
         r"(\bBearer )[\w.~+/=-]{8,}",
         r"((?:api[_-]?key|token|secret|password)[\"']?(?:=|: ?)b?[\"']?)[\w.~+/%-]{8,}",
         r"(://[^\s/:@]*:)[^\s/@]+(?=@)",
-        r"(passport(?:(?:%20|[\W_]){1,4}(?:number|num|no|nr|id|is))*(?:%20|[\W_]){1,4})"
-        r"[a-z]{0,3} ?\d[a-z\d]{4,9}\b",
-        r"(\bDOCS\b[^\n]{0,20}?P[/-][a-z]{2,3}[/-])[a-z\d]{5,10}",  # a booking's passport line
-        r"()\b[a-z\d<]{9}\d[a-z<]{3}\d{7}[mf<]\d{7}[a-z\d<]*",  # a passport's machine-readable line
     )
 ]
-_DIGIT_RUN = re.compile(r"(?<![\d.])\d(?:[ +-]?\d){12,}")
-_CARD_DIGITS = range(13, 20)
+_MASKED = re.compile(f"{MASK}[{MASK} ]*{MASK}")
 
 
 def redact(text: str, settings: Settings) -> str:
@@ -31,20 +27,7 @@ def redact(text: str, settings: Settings) -> str:
     text = settings.redact(text)
     for pattern in _LABELLED:
         text = pattern.sub(rf"\1{_HIDDEN}", text)
-    return _DIGIT_RUN.sub(lambda run: _HIDDEN if _has_card(run[0]) else run[0], text)
-
-
-def _has_card(run: str) -> bool:
-    """Whether some groups of the run make a card number. An expiry date may follow one."""
-    groups = re.findall(r"\d+", run)
-    spans = ((a, b) for a in range(len(groups)) for b in range(a + 1, a + _CARD_DIGITS.stop))
-    numbers = ("".join(groups[a:b]) for a, b in spans)
-    return any(len(number) in _CARD_DIGITS and _passes_luhn(number) for number in numbers)
-
-
-def _passes_luhn(number: str) -> bool:
-    values = (int(digit) * (1 + place % 2) for place, digit in enumerate(reversed(number)))
-    return sum(sum(divmod(value, 10)) for value in values) % 10 == 0
+    return _MASKED.sub(_HIDDEN, masked(text))
 
 
 class _Redacting:

@@ -13,6 +13,7 @@ from voyant_core.errors import InputError, RunError
 from voyant_core.files import digest, read_text, write_text
 from voyant_core.prompts import FILES, Prompt, Prompts
 from voyant_core.records import Label, Turn
+from voyant_core.redaction import redact_data
 from voyant_core.settings import Settings
 from voyant_core.store.journal import Journal
 from voyant_core.store.schema import FORMAT, turn_columns
@@ -23,6 +24,9 @@ if TYPE_CHECKING:
     from voyant_core.store.database import Connection
 
 Parameters = Sequence[Any]
+
+# A prompt is known by its hash, so the made-up numbers of its examples stay.
+_AUTHORED = ("prompts", "system_messages")
 
 
 class Store:
@@ -118,8 +122,12 @@ class Store:
     def write(self, table: str, fields: Mapping[str, Any]) -> None:
         """Internal: add a row, or replace the one with this `id`."""
         self._mark()
+        if table in _AUTHORED:
+            fields = {**fields, "text": self.settings.redact(fields["text"])}
+        else:
+            fields = redact_data(dict(fields), self.settings)
         line = to_json({"target": table, "fields": {"written": time.time_ns(), **fields}})
-        self._journal.append(f"{self.settings.redact(line.decode())}\n".encode())
+        self._journal.append(line + b"\n")
 
     def _once(self, table: str, key: str, fields: Mapping[str, Any]) -> None:
         if key not in self._saved:
