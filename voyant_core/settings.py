@@ -18,6 +18,8 @@ from voyant_core.files import MEGABYTE, read_text
 
 EMBEDDED_MODEL = "granite-3.3-2b"
 _OPENROUTER = "https://openrouter.ai/api/v1"
+_CONTEXT_TOKENS = 4096
+_PRICE = re.compile(r"(.+?)\s*=\s*\$?(\d*\.?\d+)\s*/\s*\$?(\d*\.?\d+)")
 _SECRET_NAME = re.compile(r"(KEY|SECRET|TOKEN|PASSWORD|CLIENT_ID)$")
 # A local server's placeholder key, such as "none" or "ollama", is an ordinary word in a reply.
 _SHORTEST_SECRET = 8
@@ -43,6 +45,13 @@ class Settings:
     threads: int
     port: int
     values: Mapping[str, str] = field(repr=False)
+    plan_model: str | None = None
+    judge_url: str | None = None
+    prices: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    context: int = _CONTEXT_TOKENS
+    download: str = "ask"
+    # The models are those of a suite's recordings, and no provider is set to ask them anew.
+    replay_only: bool = False
 
     @classmethod
     def load(cls, root: Path | str | None = None, **overrides: str) -> Self:
@@ -58,6 +67,9 @@ class Settings:
         )
         source.choice("SEARCH_PROVIDER", ("tavily", "brave"))
         source.choice("VERIFY_LLM", tuple(_FLAGS))
+        source.choice("VOYANT_KEEP_PII", tuple(_FLAGS))
+        source.needs("LLM_JUDGE_API_KEY", "LLM_JUDGE_BASEURL")
+        source.needs("LLM_JUDGE_BASEURL", "LLM_JUDGE_MODEL")
         if named := source.get("PROMPTS_DIR"):
             prompts = prompt_sets.locate(named, folder)
         else:
@@ -76,6 +88,11 @@ class Settings:
             threads=int(source.number("VOYANT_THREADS", 256) or min(os.cpu_count() or 1, 8)),
             port=int(source.number("PORT", 65535) or 3000),
             values=source.values,
+            plan_model=source.get("LLM_PLAN_MODEL"),
+            judge_url=source.url("LLM_JUDGE_BASEURL"),
+            prices=source.prices("LLM_PRICES"),
+            context=int(source.number("VOYANT_CONTEXT", 131072) or _CONTEXT_TOKENS),
+            download=source.choice("VOYANT_DOWNLOAD", ("ask", "yes", "no")) or "ask",
         )
 
     def get(self, name: str) -> str | None:
@@ -156,6 +173,19 @@ class _Source:
         if value and not (re.fullmatch(r"\d+(\.\d+)?", value) and float(value) <= most):
             raise self.wrong(name, f"must be a number from 0 to {most}, not '{value}'")
         return float(value) if value else None
+
+    def needs(self, name: str, other: str) -> None:
+        if self.get(name) and not self.get(other):
+            raise self.wrong(name, f"is set, so {other} must be too")
+
+    def prices(self, name: str) -> dict[str, tuple[float, float]]:
+        prices = {}
+        for entry in filter(None, map(str.strip, re.split("[,;]", self.get(name) or ""))):
+            if not (match := _PRICE.fullmatch(entry)):
+                form = "model=in/out in dollars a million tokens, such as my-model=0.5/1.5"
+                raise self.wrong(name, f"must list {form}, not '{entry}'")
+            prices[match[1].lower()] = float(match[2]), float(match[3])
+        return prices
 
     def url(self, name: str) -> str | None:
         value = self.get(name)

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_args
 from weakref import WeakValueDictionary
 
 from voyant_core.errors import InputError, RunError, nearest
+from voyant_core.llm import prices
+from voyant_core.llm.budget import Budget
 from voyant_core.llm.embedded import catalog
 from voyant_core.llm.recordings import Recordings
 from voyant_core.llm.request import ModelError, Reply, Request, Unusable
@@ -31,8 +33,9 @@ class Models:
     In `auto` mode a recorded request is replayed and any other goes to the model; `replay` never
     calls it, and `live` calls it once for each distinct request. With no `recordings` folder, new
     ones go to the store and the golden suite's are read too. After `max_calls` live calls, any
-    further one is refused. `fatal` holds the latest failure that should stop a run, and `missed`
-    the first request that `replay` could not serve.
+    further one is refused, as it is once they have cost `max_cost` dollars. `fatal` holds the
+    latest failure that should stop a run, and `missed` the first request that `replay` could not
+    serve.
     """
 
     def __init__(
@@ -41,16 +44,22 @@ class Models:
         recordings: Path | None = None,
         mode: Mode = "auto",
         max_calls: int | None = None,
+        max_cost: float | None = None,
     ) -> None:
         if mode not in get_args(Mode):
             raise InputError(f"there is no mode '{mode}'. {nearest(mode, get_args(Mode))}")
         if not settings.model:
             raise InputError("a provider is set but LLM_MODEL is not. Name one of its models.")
         self.settings, self.mode, self.max_calls = settings, mode, max_calls
-        self.embedded = settings.base_url is None
+        self.embedded = settings.base_url is None and not settings.replay_only
+        self.judge_embedded = self.embedded and settings.judge_url is None
+        self.plan_model = settings.plan_model or settings.model
         self.judge_model = settings.judge_model or settings.model
         if self.embedded:
-            catalog.find(settings.model), catalog.find(self.judge_model)
+            catalog.find(settings.model), catalog.find(self.plan_model)
+        if self.judge_embedded:
+            catalog.find(self.judge_model)
+        self.budget = Budget(max_cost)
         self.recordings = (
             Recordings(recordings)
             if recordings
@@ -80,6 +89,19 @@ class Models:
                 if not isinstance(error, ModelError) or error.fatal:
                     self.fatal = error
                 raise ModelError(str(error), fatal=self.fatal is error) from error
+
+    def estimate(self, stage: str, prompt_tokens: float, completion_tokens: float) -> float | None:
+        """Dollars for so many tokens at a stage, or None if its model has no known price."""
+        if self.judge_embedded if stage == "verify" else self.embedded:
+            return 0
+        model = {"plan": self.plan_model, "verify": self.judge_model}.get(stage)
+        url = (self.settings.judge_url if stage == "verify" else None) or self.settings.base_url
+        usage = Reply(
+            message={},
+            prompt_tokens=round(prompt_tokens),
+            completion_tokens=round(completion_tokens),
+        )
+        return prices.cost(usage, model or self.settings.model, url, self.settings)
 
     def check(self) -> None:
         """Raise the failure, if any, after which further work is pointless."""
@@ -144,9 +166,14 @@ class Models:
             )
         self.live[request.stage] += 1
         if not self.embedded:
-            return await self._provider(self.settings.base_url, self.settings.api_key).complete(
-                request
-            )
+            url = self.settings.base_url
+            async with self.budget.room():
+                reply = await self._provider(url, self.settings.api_key).complete(request)
+                if reply.cost is None:
+                    cost = prices.cost(reply, request.model, url, self.settings)
+                    reply = reply.model_copy(update={"cost": cost})
+                self.budget.pay(request.model, reply.cost)
+            return reply
         from voyant_core.llm.embedded import service
 
         server = await asyncio.to_thread(service.ensure, request.model, self.settings)
@@ -183,5 +210,5 @@ def _call(
         origin=origin,
         messages=request.messages,
         response=reply.message,
-        **reply.model_dump(exclude={"message", "truncated"}),
+        **reply.model_dump(exclude={"message", "truncated", "address"}),
     )

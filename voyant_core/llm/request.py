@@ -19,13 +19,28 @@ class ModelError(RunError):
         self.fatal = fatal
 
 
+class DownloadNeeded(ModelError):
+    """The embedded model is not on this machine, and fetching it was not allowed."""
+
+    def __init__(self, model: str, gigabytes: float, why: str) -> None:
+        super().__init__(
+            f"This needs the embedded model {model}, a download of up to {gigabytes:g} GB. {why} "
+            "To use a provider instead, set LLM_PROVIDER_BASEURL, LLM_API_KEY and LLM_MODEL.",
+            fatal=True,
+        )
+        self.model, self.gigabytes = model, gigabytes
+
+
 class Unusable(Exception):
     """The model answered, but not in the form that was asked for. One repair is worth trying."""
 
 
 @dataclass(frozen=True)
 class Request:
-    """One call. `prompt_file` and `repair` serve error handling and stay out of the key."""
+    """One call. `prompt_file`, `repair` and `stretch` serve error handling and stay out of the key.
+
+    With `on_text` the answer is streamed, and it is called with all of the text so far.
+    """
 
     stage: str
     model: str
@@ -39,16 +54,19 @@ class Request:
     repair: str = "{problem}"
     reasoning_effort: str | None = None
     on_text: Callable[[str], None] | None = None
+    stretch: int = 1
 
     @cached_property
     def parts(self) -> dict[str, Any]:
         """All that decides the answer, in parts that can be told apart when one has changed."""
+        effort = {"effort": self.reasoning_effort} if self.reasoning_effort else {}
         return {
             "model": self.model,
             "prompt": digest(self.messages[0]["content"]),
             "format": digest(json.dumps([self.schema, self.tools])),
             "sampling": [self.max_tokens, float(self.temperature), self.repeat],
             "input": [_stable(message) for message in self.messages[1:]],
+            **effort,
         }
 
     @cached_property
@@ -63,9 +81,12 @@ class Reply(Record):
     truncated: bool = False
     prompt_tokens: int = 0
     completion_tokens: int = 0
+    cached_tokens: int = 0
+    reasoning_tokens: int = 0
     cost: float | None = None
     latency_ms: float = 0
     provider: str | None = None
+    address: str | None = None
 
 
 def _stable(message: dict[str, Any]) -> list[str]:

@@ -21,7 +21,6 @@ from voyant_core.files import write_text
 IDLE_SECONDS = 20 * 60
 # Each slot keeps the start of one prompt: the plan's, the judge's, and the kinds of reply.
 SLOTS = 6
-CONTEXT_TOKENS = 4096
 # JSON and replies mostly repeat the prompt, so the next tokens are guessed from the last few and
 # checked in one pass. The text is the model's own either way.
 LOOK_BACK, GUESS = 3, 3
@@ -35,6 +34,7 @@ class Options:
     weights: str
     template: str
     threads: int
+    context: int
     program: str | None
 
 
@@ -46,7 +46,7 @@ def _in_process(options: Options, key: str) -> Serving:
     params.model.path = options.weights
     params.chat_template = options.template
     params.api_keys = [key]
-    params.n_parallel, params.n_ctx = SLOTS, SLOTS * CONTEXT_TOKENS
+    params.n_parallel, params.n_ctx = SLOTS, SLOTS * options.context
     params.cache_ram_mib = 0
     # On a CPU, flash attention writes a third slower once the prompt is long.
     params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
@@ -67,7 +67,7 @@ def _external(options: Options, key: str) -> Serving:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     flags = (
-        f"--host 127.0.0.1 --port {port} --parallel {SLOTS} --ctx-size {SLOTS * CONTEXT_TOKENS} "
+        f"--host 127.0.0.1 --port {port} --parallel {SLOTS} --ctx-size {SLOTS * options.context} "
         f"--threads {options.threads} --cache-ram 0 --no-webui --no-slots --jinja "
         "--flash-attn off "
         f"--spec-type ngram-simple --spec-ngram-simple-size-n {LOOK_BACK} "

@@ -13,6 +13,7 @@ from filelock import FileLock, Timeout
 from voyant_core.errors import RunError
 from voyant_core.files import digest
 from voyant_core.llm.embedded import catalog
+from voyant_core.llm.request import DownloadNeeded
 from voyant_core.settings import Settings
 
 _START_SECONDS = 300
@@ -33,7 +34,7 @@ def ensure(name: str, settings: Settings) -> Server:
     """
     model = catalog.find(name)
     weights = model.file(settings)
-    folder = catalog.cache(settings) / "servers" / digest(str(weights))
+    folder = catalog.cache(settings) / "servers" / digest(f"{weights} {settings.context}")
     state = folder / "server.json"
     try:
         folder.mkdir(parents=True, exist_ok=True, mode=0o700)
@@ -70,6 +71,8 @@ def _obtain(model: catalog.Model, weights: Path, settings: Settings) -> None:
         return
     if not model.repository or weights.parent != catalog.cache(settings):
         raise RunError(f"There is no model file at {weights}.")
+    if settings.download == "no":
+        raise DownloadNeeded(model.name, model.gigabytes, "VOYANT_DOWNLOAD=yes allows it.")
     from voyant_core.llm.embedded.weights import fetch
 
     fetch(model, weights)
@@ -84,6 +87,7 @@ def _start(model: catalog.Model, weights: Path, folder: Path, settings: Settings
         "weights": str(weights),
         "template": model.template,
         "threads": settings.threads,
+        "context": settings.context,
         "program": settings.get("VOYANT_LLAMA_SERVER"),
     }
     with log.open("wb") as output:
