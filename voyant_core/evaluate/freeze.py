@@ -1,27 +1,102 @@
 """Turning a thread into a golden conversation that replays with no model."""
 
+import asyncio
 import re
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 import yaml
 from pydantic import ValidationError
 
+from voyant_core.agent.assistant import LONGEST_MESSAGE
+from voyant_core.blocking import blocking
 from voyant_core.errors import InputError
 from voyant_core.evaluate.player import play
 from voyant_core.evaluate.suite import read_suite
 from voyant_core.files import digest, read_text, write_text
 from voyant_core.llm.models import Models
 from voyant_core.prompts import Prompts
-from voyant_core.records import Receipt, Turn
+from voyant_core.records import Displayable, Receipt, Record, ToolCall, Turn
+from voyant_core.redaction import redact, redact_data
 from voyant_core.settings import Settings
+from voyant_core.store import Store
 from voyant_core.tools.execution import Fixture
 from voyant_core.tools.registry import all_tools
 
 _HEADER = "Saved from a chat. The expectations describe what happened: edit them to what should."
+_FOREIGN = (
+    "This workspace has no tool that fits these calls. "
+    "Add each to tools/, then move its entries into `world`."
+)
 _RECORDINGS = "golden/recordings"
 _MOST_VALUES = 3
+_SIMILAR = """SELECT thread_id FROM turns GROUP BY 1
+    ORDER BY jaro_winkler_similarity(thread_id, ?) DESC, max(created_at) DESC LIMIT 20"""
+
+
+class Frozen(Record, Displayable):
+    """A new golden file. `path` starts at the workspace, if it is inside it.
+
+    `needs_model` says why it does not replay yet, and is None if it does. The results of
+    `missing_tools` are in the file as comments.
+    """
+
+    path: Path
+    turns: int
+    needs_model: str | None
+    missing_tools: tuple[str, ...]
+
+    def __str__(self) -> str:
+        name = self.path.as_posix()
+        if self.needs_model:
+            lines = [f"Saved {name}. {self.needs_model}", f"To record it: voyant eval {name}"]
+        else:
+            lines = [f"Saved {name}. It replays with no model: voyant eval {name} --mode replay"]
+        if self.missing_tools:
+            lines.append(
+                f"This workspace has no tool that fits {', '.join(self.missing_tools)}. "
+                "Their results are at the end of the file, for when you add them to tools/."
+            )
+        return "\n".join(lines)
+
+
+async def freeze_thread_async(
+    thread: str,
+    out: Path | str | None = None,
+    *,
+    up_to: int | None = None,
+    settings: Settings | None = None,
+) -> Frozen:
+    """Write any stored thread, or its turns `up_to` one, as a golden file, and try to replay it.
+
+    Raises InputError for an unknown thread, and rather than overwrite a file.
+    """
+    store = Store(settings=settings)
+    where = "thread_id = ? AND turn_index <= coalesce(?, turn_index)"
+    turns = await asyncio.to_thread(store.turns, where, [thread, up_to])
+    if not turns:
+        names = [row["thread_id"] for row in store.rows(_SIMILAR, [thread])]
+        close = ", ".join(get_close_matches(thread, names, cutoff=0)) or "none yet"
+        raise InputError(f"the store has no thread '{thread}'. Nearest: {close}.")
+    imported, root = turns[0].channel == "import", store.settings.root
+    tag = "from-logs" if imported else "from-chat"
+    path = save_as_golden(turns, out, tags=[tag], settings=store.settings)
+    if imported:
+        needs = "Another agent gave these replies, so it needs the model once."
+    else:
+        problem = await replay_problem(path, store.settings)
+        needs = f"It needs the model once more. {problem}" if problem else ""
+    return Frozen(
+        path=path.relative_to(root) if path.is_relative_to(root) else path,
+        turns=sum(not turn.error for turn in turns),
+        needs_model=needs or None,
+        missing_tools=tuple(dict.fromkeys(fixture.tool for fixture in _foreign(turns))),
+    )
+
+
+freeze_thread = blocking(freeze_thread_async)
 
 
 def save_as_golden(
@@ -42,6 +117,11 @@ def save_as_golden(
     turns = [turn for turn in turns if not turn.error]
     if not turns:
         raise InputError("this thread has no answered turn to save")
+    if long := next((turn for turn in turns if len(turn.message) > LONGEST_MESSAGE), None):
+        raise InputError(
+            f"turn {long.index} has {len(long.message):,} characters, "
+            f"and a golden message has at most {LONGEST_MESSAGE:,}"
+        )
     target = settings.root / (path or f"golden/{_name(turns)}.yaml")
     if target.exists():
         raise InputError("this file is already there. Delete it or choose another name.", target)
@@ -52,16 +132,38 @@ def save_as_golden(
         "tags": list(dict.fromkeys([*routes, *tags])),
         "today": turns[0].today,
         **({"world": world} if world else {}),
-        "turns": [{"user": turn.message, "expect": _expectations(turn)} for turn in turns],
+        "turns": list(map(_step, turns)),
     }
-    text = yaml.safe_dump(
-        conversation, default_flow_style=None, sort_keys=False, allow_unicode=True, width=100
-    )
+    foreign = [fixture.model_dump(exclude_none=True) for fixture in _foreign(turns)]
+    faults = [fault for number, turn in enumerate(turns, 1) for fault in _faults(turn, number)]
+    conversation, foreign, faults = redact_data([conversation, foreign, faults], settings)
+    text = _comment("\n".join([redact(header, settings), *faults])) + _yaml(conversation)
     _copy_recordings(turns, settings)
-    printable = "".join(c if c.isprintable() or c == "\n" else " " for c in header)
-    comment = "".join(f"# {line}\n" for line in printable.splitlines())
-    write_text(target, settings.redact(comment + text))
+    write_text(
+        target, text + (f"\n{_comment(_FOREIGN)}{_comment(_yaml(foreign))}" if foreign else "")
+    )
     return target
+
+
+def _yaml(data: Any) -> str:
+    return yaml.safe_dump(
+        data, default_flow_style=None, sort_keys=False, allow_unicode=True, width=100
+    )
+
+
+def _comment(text: str) -> str:
+    printable = "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+    return "".join(f"# {line}\n" for line in printable.splitlines())
+
+
+def _faults(turn: Turn, number: int) -> list[str]:
+    """Why a turn failed, for whoever edits its expectations."""
+    if not turn.verification or turn.verdict != "fail":
+        return []
+    wrong = [
+        f"“{c.text}” is {c.status}" for c in turn.verification.claims if c.status != "supported"
+    ]
+    return [f"Turn {number} failed: {'; '.join(dict.fromkeys(wrong or turn.verification.notes))}"]
 
 
 async def replay_problem(path: Path, settings: Settings) -> str | None:
@@ -83,6 +185,20 @@ def world_of(turns: Sequence[Turn]) -> list[Fixture]:
     return list(world.values())
 
 
+def _foreign(turns: Sequence[Turn]) -> list[Fixture]:
+    """The calls of another agent's tools, which a golden file could not be read with."""
+    return [
+        _answer(receipt, receipt.args)
+        for turn in turns
+        for receipt in turn.receipts
+        if _is_foreign(receipt, turn)
+    ]
+
+
+def _is_foreign(receipt: Receipt, turn: Turn) -> bool:
+    return turn.channel == "import" and (receipt.tool not in all_tools() or not _fixture(receipt))
+
+
 def _frozen(turn: Turn) -> Iterator[Receipt]:
     """The receipts, less those of offline tools that called others.
 
@@ -101,32 +217,45 @@ def _frozen(turn: Turn) -> Iterator[Receipt]:
 
 
 def _fixture(receipt: Receipt) -> Fixture | None:
-    """None for a call with bad arguments, which fails the same way by itself."""
+    """None for a call with bad arguments, which fails the same way by itself, or a bad result."""
     tool = all_tools()[receipt.tool]
     try:
         args = tool.arguments.model_validate(receipt.args)
+        if receipt.status == "ok":
+            tool.result.validate_python(receipt.result)
     except ValidationError:
         return None
-    when = args.model_dump(mode="json", include=set(receipt.args))
+    return _answer(receipt, args.model_dump(mode="json", include=set(receipt.args)))
+
+
+def _answer(receipt: Receipt, when: dict[str, Any]) -> Fixture:
     if receipt.status == "ok":
-        return Fixture(tool=tool.name, when=when, result=receipt.result)
+        return Fixture(tool=receipt.tool, when=when, result=receipt.result)
     if receipt.status == "empty":
-        return Fixture(tool=tool.name, when=when, empty=receipt.detail or "")
-    return Fixture(tool=tool.name, when=when, error=receipt.detail or "error")
+        return Fixture(tool=receipt.tool, when=when, empty=receipt.detail or "")
+    return Fixture(tool=receipt.tool, when=when, error=receipt.detail or "error")
+
+
+def _step(turn: Turn) -> dict[str, Any]:
+    expected = _expectations(turn)
+    return {"user": turn.message, **({"expect": expected} if expected else {})}
 
 
 def _expectations(turn: Turn) -> dict[str, Any]:
-    planned = turn.plan.calls if turn.plan and not turn.plan.consent else ()
+    """Nothing is expected that rests on a tool which this workspace lacks."""
+    own = [receipt for receipt in turn.receipts if not _is_foreign(receipt, turn)]
+    logged = [ToolCall(tool=receipt.tool, args=receipt.args) for receipt in own]
+    planned = (() if turn.plan.consent else turn.plan.calls) if turn.plan else logged
     verification = turn.verification
     held = verification is not None and turn.delivery != "withheld"
     claims = verification.claims if verification and held else ()
-    sources = dict.fromkeys(fact.source for receipt in turn.receipts for fact in receipt.facts)
+    sources = dict.fromkeys(fact.source for receipt in own for fact in receipt.facts)
     cited = [name for name in sources if held and name.casefold() in _said(turn)]
     values = dict.fromkeys(
         claim.text
         for claim in claims
         if claim.status == "supported" and claim.fact and claim.text not in sources
-        if not claim.fact.key.startswith("args.")
+        if not claim.fact.key.startswith("args.") and (turn.plan or claim.fact.source in sources)
         if claim.text.casefold() not in turn.message.casefold()
     )
     expected = {
@@ -134,7 +263,7 @@ def _expectations(turn: Turn) -> dict[str, Any]:
         "slots": dict(turn.slots),
         "missing": list(turn.plan.missing) if turn.plan else None,
         "calls": [call.model_dump() for call in planned if _fits(call.tool, call.args)],
-        "no_calls": not (planned or turn.receipts),
+        "no_calls": turn.plan and not (planned or turn.receipts),
         "contains": list(values)[:_MOST_VALUES],
         "cites": cited,
         "verdict": ["pass", "warn"] if turn.verdict == "warn" else turn.verdict and "pass",
@@ -152,7 +281,8 @@ def _fits(tool: str, args: dict[str, Any]) -> bool:
 
 
 def _name(turns: Sequence[Turn]) -> str:
-    words = re.findall(r"[a-z0-9]+", turns[0].message.lower())[:6]
+    title = turns[0].thread_id if turns[0].channel == "import" else turns[0].message
+    words = re.findall(r"[a-z0-9]+", title.lower())[:6]
     return "-".join([*(word[:20] for word in words), digest(turns[-1].id, 4)])
 
 

@@ -1,15 +1,33 @@
-"""Comparisons, ablations, searches and simulations as plain text."""
+"""Imports, comparisons, ablations, searches and simulations as plain text."""
 
 from textwrap import shorten
 from typing import TYPE_CHECKING
 
+from voyant_core.views.words import counted
+
 if TYPE_CHECKING:
+    from voyant_core.evaluate.importing.importer import Imported
     from voyant_core.evaluate.improve.ablate import Ablation
     from voyant_core.evaluate.improve.comparison import Comparison, Result
     from voyant_core.evaluate.improve.optimize import Optimization
     from voyant_core.evaluate.improve.simulation import Simulation
 
 _WIDTH = 220
+
+
+def import_text(result: "Imported") -> str:
+    verdicts = ", ".join(f"{count:,} {verdict}" for verdict, count in result.verdicts.items())
+    added = f"{counted(result.turns, 'turn')} of {counted(result.conversations, 'conversation')}"
+    checked = result.turns + result.rejudged
+    lines = {
+        f"Added {added}." if result.turns else "Nothing was added.": True,
+        f"Already stored: {counted(result.already_stored, 'turn')}.": result.already_stored,
+        f"Judged for the first time: {counted(result.rejudged, 'stored turn')}.": result.rejudged,
+        f"Left out, with no reply: {counted(result.unanswered, 'message')}.": result.unanswered,
+        f"Verdicts{'' if result.judged else ', by code alone'}: {verdicts}": checked,
+        "Next: `voyant report` groups the failures; `voyant freeze THREAD` makes a test.": checked,
+    }
+    return "\n".join(line for line, applies in lines.items() if applies)
 
 
 def comparison_text(comparison: "Comparison") -> str:

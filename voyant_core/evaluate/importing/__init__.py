@@ -1,0 +1,1 @@
+"""Reading the chat logs of any agent into the store."""
