@@ -101,7 +101,7 @@ class _Feed:
 
 
 def _document(text: IO[str]) -> Iterator[tuple[int, Any]]:
-    import ijson
+    import ijson  # type: ignore[import-untyped, unused-ignore]
 
     feed = _Feed(text)
     events = ijson.basic_parse(feed, multiple_values=True)
