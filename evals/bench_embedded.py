@@ -16,10 +16,11 @@ import httpx
 import xllamacpp
 
 from voyant_core import Assistant, Settings, Turn
-from voyant_core.agent.control import control_schema
+from voyant_core.agent.toolbox import offered_tools
 from voyant_core.llm.embedded import catalog, service
-from voyant_core.tools.registry import all_tools
-from voyant_core.verify.judge import TIGHT_SCHEMA
+from voyant_core.prompts import Prompts
+from voyant_core.travel.assists.schemas import by_route
+from voyant_core.verify.judge import verdict_schema
 
 QUESTION = "What is the capital of {}?"
 
@@ -30,7 +31,13 @@ def with_defaults(turn: Turn, settings: Settings) -> float:
     params.n_ctx, params.verbosity = 4096, 0
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = settings.threads
     server = xllamacpp.Server(params)
-    schemas = {"plan": control_schema(tuple(all_tools().values()), True), "verify": TIGHT_SCHEMA}
+    prompts = Prompts.load("compact")
+    agent, judge = prompts.meta_agent.config, prompts.verify.config
+    tools = tuple(offered_tools(prompts, settings.root).values())
+    schemas = {
+        "plan": by_route(agent.routes, tuple(agent.slots.items()), tools),
+        "verify": verdict_schema(judge.scores, judge.violations, True, True),
+    }
     started = time.perf_counter()
     for call in turn.model_calls:
         body = {

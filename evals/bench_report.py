@@ -17,7 +17,7 @@ import click
 import duckdb
 
 from voyant_core.prompts import Prompts
-from voyant_core.records import ROUTES, Fact, ModelCall, Plan, Receipt, Turn, Verification
+from voyant_core.records import Fact, ModelCall, Plan, Receipt, Turn, Verification
 from voyant_core.settings import Settings
 from voyant_core.store import Store
 from voyant_core.verify.case import Case
@@ -96,7 +96,14 @@ def _filled(folder: Path, count: int, records: bool) -> Store:
         connection.execute(
             f"ATTACH '{store.folder}/voyant.duckdb' AS v (ROW_GROUP_SIZE 2048); USE v"
         )
-        connection.execute(_COPY, {"count": count, "records": records, "routes": list(ROUTES)})
+        connection.execute(
+            _COPY,
+            {
+                "count": count,
+                "records": records,
+                "routes": list(Prompts.load("compact").meta_agent.config.routes),
+            },
+        )
     return store
 
 

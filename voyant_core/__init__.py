@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from voyant_core.agent.assistant import Assistant
     from voyant_core.errors import InputError, RunError, VoyantError
     from voyant_core.evaluate.baseline import check_gate
+    from voyant_core.evaluate.freeze import freeze_thread, freeze_thread_async
+    from voyant_core.evaluate.importing.importer import import_logs, import_logs_async
     from voyant_core.evaluate.improve.ablate import ablate, ablate_async
     from voyant_core.evaluate.improve.compare import compare, compare_async
     from voyant_core.evaluate.improve.optimize import SearchOptions, optimize, optimize_async
@@ -23,7 +25,8 @@ if TYPE_CHECKING:
     from voyant_core.records import Turn
     from voyant_core.settings import Settings
     from voyant_core.store import Store
-    from voyant_core.tools.registry import NoData, ToolError, tool
+    from voyant_core.tools.execution import Context
+    from voyant_core.tools.registry import Item, NoData, Result, ToolError, tool
     from voyant_core.views.report import build_report, export_turns
     from voyant_core.views.widgets import chat, playground, review
 
@@ -35,6 +38,8 @@ _HOMES = {
     "evaluate.improve.compare": "compare compare_async",
     "evaluate.improve.optimize": "SearchOptions optimize optimize_async",
     "evaluate.improve.simulation": "simulate simulate_async",
+    "evaluate.freeze": "freeze_thread freeze_thread_async",
+    "evaluate.importing.importer": "import_logs import_logs_async",
     "evaluate.junit": "write_junit",
     "evaluate.run": "Run RunOptions",
     "evaluate.runner": "run_golden run_golden_async",
@@ -42,15 +47,19 @@ _HOMES = {
     "records": "Turn",
     "settings": "Settings",
     "store": "Store",
-    "tools.registry": "NoData ToolError tool",
+    "tools.execution": "Context",
+    "tools.registry": "Item NoData Result ToolError tool",
     "views.report": "build_report export_turns",
     "views.widgets": "chat playground review",
 }
 
 __all__ = [
     "Assistant",
+    "Context",
     "InputError",
+    "Item",
     "NoData",
+    "Result",
     "Run",
     "RunError",
     "RunOptions",
@@ -70,6 +79,10 @@ __all__ = [
     "compare",
     "compare_async",
     "export_turns",
+    "freeze_thread",
+    "freeze_thread_async",
+    "import_logs",
+    "import_logs_async",
     "mutate",
     "mutate_async",
     "optimize",

@@ -10,7 +10,7 @@ from support.suites import ROOT
 
 from voyant_core import RunOptions, Settings, Store, check_gate, run_golden
 from voyant_core.evaluate.runner import Job
-from voyant_core.records import ROUTES
+from voyant_core.prompts import Prompts
 
 BASELINE = ROOT / "evals/baseline.json"
 LIVE = os.environ.get("VERIFY_LLM", "").lower() in ("1", "true", "yes", "on")
@@ -24,7 +24,9 @@ def test_the_suite_replays_and_keeps_its_baseline():
     run = run_golden(suite(mode="replay"))
     gate = check_gate(run, BASELINE)
     assert (run.stopped, gate.reasons, gate.fixed) == (None, (), ())
-    assert {turn.route for turn in Store().turns()} == set(ROUTES)
+    assert {turn.route for turn in Store().turns()} == set(
+        Prompts.load("compact").meta_agent.config.routes
+    )
     assert not Path(os.environ["VOYANT_CACHE"]).exists()
 
 

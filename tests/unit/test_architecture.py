@@ -20,6 +20,7 @@ ORDER = [
     "store",
     "prompts",
     "records",
+    "language",
 ]
 
 

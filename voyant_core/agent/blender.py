@@ -1,29 +1,22 @@
 """The blend stage: the model writes the reply from the facts, and may call for more."""
 
 import asyncio
-import datetime as dt
-import functools
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from voyant_core.agent.dates import counted_days
-from voyant_core.agent.memory import Memory
-from voyant_core.llm import schema
+from voyant_core.agent.assists import Situation
+from voyant_core.agent.plan_format import MOST_CALLS, parameters
 from voyant_core.llm.caller import Caller
 from voyant_core.llm.parsing import json_object, text_of, validated
 from voyant_core.llm.request import Unusable
 from voyant_core.records import Plan, Receipt, ToolCall
 from voyant_core.tools.execution import Context, run_tool
-from voyant_core.tools.registry import Tool, all_tools
-from voyant_core.verify.evidence import day, facts_of, one_line, render
+from voyant_core.tools.registry import Tool
+from voyant_core.verify.evidence import facts_of
 
-_MAX_TOKENS = 300
 _TOOL_ROUNDS = 2
-_CALLS_A_ROUND = 8
-# Given today's date, a small model states an undated fact or an old rate "as of" that day.
-_TIMELESS = ("country", "policy", "attractions", "currency")
 _CALL_AS_TEXT = re.compile(
     r"<\|?tool_call|\[TOOL_CALLS\]|<function[= ]|"
     r'"(name|tool)"\s*:.*"(arguments|parameters|args)"\s*:',
@@ -37,22 +30,33 @@ async def act(calls: Sequence[ToolCall], context: Context) -> list[list[Receipt]
 
 
 async def blend(
-    plan: Plan, receipts: list[Receipt], memory: Memory, context: Context, caller: Caller
+    plan: Plan,
+    receipts: list[Receipt],
+    now: Situation,
+    context: Context,
+    caller: Caller,
+    on_draft: Callable[[str], None] | None = None,
 ) -> str:
     """The draft reply. The receipts of any further calls are added to `receipts`."""
-    part, details = _case(plan, receipts, memory)
-    message = one_line(context.messages[-1])
-    dated = part == "chat" or (part == "blend" and plan.route not in _TIMELESS)
-    lines = [_calendar(context.today, message) if dated else "", *memory.recap(message), details]
-    user = "\n".join([*filter(None, lines), f"Message: {message}"])
-    request = caller.request("blend", caller.prompt.part(part), user, _MAX_TOKENS)
-    # The embedded models' templates have no tools, and a guarded tool is never the model's call.
-    offered = {
-        tool.name: tool
-        for tool in all_tools().values()
-        if plan.route in tool.routes and not tool.consent
-        if part in ("blend", "no data") and not caller.models.embedded
+    now.plan, now.part = plan, _part(plan, receipts, now.memory.receipts)
+    values = {
+        "message": now.message,
+        "today": now.today,
+        "history": now.memory.history,
+        "slots": plan.slots,
+        "facts": facts_of(receipts),
+        "earlier_facts": facts_of(now.memory.receipts),
+        "part": now.part,
+        "plan": plan,
+        "steps": [now.tools[c.tool].description for c in plan.waiting if c.tool in now.tools],
+        "days": {},
     }
+    user = caller.prompt.render("blend", **now.assisted("blend_values", values))
+    request = replace(caller.request("blend", now.part, user), on_text=on_draft)
+    # The embedded models' templates have no tools, and a call that awaits consent is not on offer.
+    waiting = {call.tool for call in plan.waiting}
+    free = [n for n, t in now.tools.items() if not (t.consent or n in waiting or now.embedded)]
+    offered = {name: now.tools[name] for name in now.assisted("blend_tools", free)}
     for _ in range(_TOOL_ROUNDS if offered else 0):
         answer, calls = await caller.ask(
             replace(request, tools=tuple(map(_function, offered.values()))),
@@ -63,47 +67,28 @@ async def blend(
         answers = [answer]
         for sent, found in zip(answer["tool_calls"], await act(calls, context), strict=True):
             receipts += found
-            content = render(facts_of(found))
+            content = caller.prompt.render("facts", facts=facts_of(found))
             answers.append({"role": "tool", "tool_call_id": sent.get("id"), "content": content})
         request = replace(request, messages=(*request.messages, *answers))
     return await caller.ask(request, _reply)
 
 
-def _calendar(today: dt.date, message: str) -> str:
-    """Today's date, and that of each day which the message counts to and a model would miscount."""
-    days = {"today": today, **dict(counted_days(message, today))}
-    return "\n".join(f"{words.capitalize()}: {day(date)}" for words, date in days.items())
+def _part(plan: Plan, receipts: Sequence[Receipt], earlier: Sequence[Receipt]) -> str:
+    """The part of the prompt that fits the turn."""
+    if not receipts and (plan.missing or plan.consent or plan.route == "system"):
+        return "ask" if plan.missing else "consent" if plan.consent else "chat"
+    return "blend" if any(r.status == "ok" for r in receipts or earlier) else "no data"
 
 
-def _case(plan: Plan, receipts: Sequence[Receipt], memory: Memory) -> tuple[str, str]:
-    """The part of the prompt that fits the turn, and what the model needs to know for it."""
-    if plan.missing:
-        return "ask", f"Topic: {plan.route}\nMissing: {', '.join(plan.missing)}"
-    if plan.consent:
-        steps = (all_tools()[call.tool].description for call in plan.calls)
-        return "consent", f"Step: {' '.join(steps)}"
-    if plan.route == "system" and not receipts:
-        return "chat", ""
-    basis = receipts or memory.receipts
-    if any(receipt.status == "ok" for receipt in basis):
-        return "blend", f"Facts:\n{render(facts_of(basis))}"
-    reasons = dict.fromkeys(one_line(f.value) for f in facts_of(basis) if f.key == "no_data")
-    return "no data", f"Reason: {'; '.join(reasons) or 'no tool covers this'}"
-
-
-@functools.lru_cache(256)
 def _function(tool: Tool) -> dict[str, Any]:
-    parameters = schema.of_model(tool.arguments)
-    return {
-        "type": "function",
-        "function": {"name": tool.name, "description": tool.description, "parameters": parameters},
-    }
+    described = {"name": tool.name, "description": tool.description, "parameters": parameters(tool)}
+    return {"type": "function", "function": described}
 
 
-def _calls(message: dict[str, Any], offered: dict[str, Tool]) -> list[ToolCall]:
+def _calls(message: dict[str, Any], offered: Mapping[str, Tool]) -> list[ToolCall]:
     """The tool calls in a message; if there are none, the message must be a sound reply."""
     calls = []
-    for sent in message.get("tool_calls", ()):
+    for sent in message.get("tool_calls") or ():
         try:
             name, text = sent["function"]["name"], sent["function"].get("arguments") or "{}"
             args = json_object(text)
@@ -114,8 +99,8 @@ def _calls(message: dict[str, Any], offered: dict[str, Tool]) -> list[ToolCall]:
         args = {key: value for key, value in args.items() if value is not None}
         validated(offered[name].arguments, args)
         calls.append(ToolCall(tool=name, args=args))
-    if len(calls) > _CALLS_A_ROUND:
-        raise Unusable(f"at most {_CALLS_A_ROUND} tool calls can be made at once")
+    if len(calls) > MOST_CALLS:
+        raise Unusable(f"at most {MOST_CALLS} tool calls can be made at once")
     if not calls:
         _reply(message)
     return calls

@@ -8,10 +8,9 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
 
 from voyant_core.agent.assistant import LONGEST_MESSAGE
-from voyant_core.agent.dates import read_dates
 from voyant_core.llm.parsing import lower_case
-from voyant_core.records import Route
 from voyant_core.tools.execution import Fixture
+from voyant_core.travel.assists.date_words import read_dates
 
 # A conversation that names no day is set on this one, so that its recordings stay valid.
 USUAL_DAY = dt.date(2026, 1, 1)
@@ -76,7 +75,7 @@ class ExpectedCall(Strict):
 
 
 class Expect(Strict):
-    route: Annotated[Route, _Lower] | None = None
+    route: Annotated[str, _Lower] | None = None
     slots: dict[str, Any] = Field(default={}, description="Slots after the turn; null means unset.")
     calls: Annotated[tuple[ExpectedCall, ...], _Listed, _OneOrMany()] = Field(
         default=(), description="Calls to make."

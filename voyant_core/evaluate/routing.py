@@ -18,7 +18,7 @@ from voyant_core.files import digest, read_text
 from voyant_core.llm.models import Models
 from voyant_core.llm.parsing import lower_case
 from voyant_core.prompts import Prompts
-from voyant_core.records import SLOTS, Record, Route, Turn
+from voyant_core.records import Record, Turn
 from voyant_core.tools.execution import same
 
 Split = Literal["all", "tune", "test"]
@@ -30,7 +30,7 @@ _AT_ONCE = 8
 class Utterance(Record):
     user: str = Field(min_length=1)
     assistant: str = ""
-    route: Annotated[Route, BeforeValidator(lower_case)]
+    route: Annotated[str, BeforeValidator(lower_case)]
     slots: dict[str, Any] = {}
     carried: tuple[str, ...] = ()
 
@@ -122,7 +122,7 @@ async def score_routing(
     misses = []
     for dialogue, turns in zip(dialogues, planned, strict=True):
         for utterance, turn in zip(dialogue.turns, turns, strict=True):
-            for kind, expected, actual in _comparisons(utterance, turn):
+            for kind, expected, actual in _comparisons(utterance, turn, prompts):
                 marks[kind].append((dialogue.id, same(expected, actual)))
                 if kind != "slots" and not same(expected, actual):
                     misses.append(f"{kind}: {expected}, not {actual}: {utterance.user}")
@@ -136,13 +136,13 @@ async def score_routing(
     )
 
 
-def _comparisons(utterance: Utterance, turn: Turn) -> list[tuple[str, Any, Any]]:
+def _comparisons(utterance: Utterance, turn: Turn, prompts: Prompts) -> list[tuple[str, Any, Any]]:
     found: list[tuple[str, Any, Any]] = [
         ("valid", "a plan", turn.error or "a plan"),
         ("routes", utterance.route, turn.route),
     ]
     for name, value in utterance.slots.items():
-        if (ours := _OUR_NAMES.get(name, name)) in SLOTS:
+        if (ours := _OUR_NAMES.get(name, name)) in prompts.meta_agent.config.slots:
             kinds = ("slots", "carried") if name in utterance.carried else ("slots",)
             found += [(kind, value, turn.slots.get(ours)) for kind in kinds]
     return found

@@ -10,7 +10,7 @@ from voyant_core.errors import InputError, nearest
 from voyant_core.evaluate import yamltree
 from voyant_core.evaluate.golden import Conversation, as_date
 from voyant_core.evaluate.yamltree import Place
-from voyant_core.records import SLOTS
+from voyant_core.prompts import Prompts
 from voyant_core.tools.registry import Tool, all_tools
 
 
@@ -92,7 +92,13 @@ def _conversation(data: Any) -> Conversation:
             raise _explained(error, tool.result._type, (*place, "result")) from None
     for index, step in enumerate(conversation.turns):
         place, expect = ("turns", index, "expect"), step.expect
-        _fields(expect.slots, SLOTS, (*place, "slots"))
+        _fields(
+            expect.slots, tuple(Prompts.load("compact").meta_agent.config.slots), (*place, "slots")
+        )
+        routes = Prompts.load("compact").meta_agent.config.routes
+        if expect.route and expect.route not in routes:
+            hint = nearest(expect.route, routes)
+            raise _Mistake((*place, "route"), f"there is no route '{expect.route}'. {hint}")
         for number, call in enumerate(expect.calls):
             tool = _tool(call.tool, (*place, "calls", number))
             _fields(call.args, tool.arguments.model_fields, (*place, "calls", number, "args"))

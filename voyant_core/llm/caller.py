@@ -22,20 +22,20 @@ class Caller:
     calls: list[ModelCall] = field(default_factory=list)
 
     def request(
-        self,
-        stage: str,
-        system: str,
-        user: str,
-        max_tokens: int,
-        schema: dict[str, Any] | None = None,
+        self, stage: str, part: str, user: str, schema: dict[str, Any] | None = None, **values: str
     ) -> Request:
+        """A request with one part as its system prompt. `values` fill that part's placeholders."""
+        system, own = self.prompt.part(part, **values), self.prompt.settings(part)
+        assert own.max_tokens  # the packaged prompts give every part one
+        usual = self.models.settings.temperature
         return Request(
             stage=stage,
             model=self.model,
             messages=({"role": "system", "content": system}, {"role": "user", "content": user}),
-            max_tokens=max_tokens,
+            max_tokens=own.max_tokens,
             schema=schema,
-            temperature=self.models.settings.temperature,
+            temperature=usual if own.temperature is None else own.temperature,
+            reasoning_effort=own.reasoning_effort,
             repeat=self.repeat,
             prompt_file=self.prompt.name,
             repair=self.prompt.part("repair"),

@@ -1,5 +1,6 @@
-"""The two prompt files and their loader."""
+"""Reading the two prompt files."""
 
-from voyant_core.prompts.loader import FILES, Prompt, Prompts, Section, workbench_prompt
+from voyant_core.prompts.loader import FILES, Prompt, Prompts, workbench_prompt
+from voyant_core.prompts.sections import Section
 
 __all__ = ["FILES", "Prompt", "Prompts", "Section", "workbench_prompt"]

@@ -1,85 +1,89 @@
-"""A prompt file is Markdown. Each `# Part` goes to one kind of call; `## Sections` divide it."""
+"""The two prompt files, each with its settings, parts and templates."""
 
-import re
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from functools import cached_property
+import functools
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
+from voyant_core import prompt_sets
 from voyant_core.errors import InputError, nearest
 from voyant_core.files import digest, read_text
+from voyant_core.prompts import front_matter
+from voyant_core.prompts.front_matter import Config, FrontMatter, PartSettings
+from voyant_core.prompts.sections import (
+    PARTS,
+    PLACEHOLDER,
+    STAND_INS,
+    TEMPLATES,
+    Section,
+    divide,
+    has_text,
+    without_notes,
+)
+from voyant_core.prompts.templates import VARIABLES, Template
 
-# Each file's parts, and the placeholders that each part may use.
-_PARTS = {
-    "meta_agent.md": {
-        "plan": ("tools",),
-        "blend": (),
-        "no data": (),
-        "ask": (),
-        "consent": (),
-        "chat": (),
-        "repair": ("problem",),
-    },
-    "verify.md": {"repair": ("problem",), "rubric": (), "no facts": (), "verify": ()},
-}
-# A file may leave these parts out; the more general one then serves.
-_STAND_INS = dict.fromkeys(("no data", "ask", "consent", "chat"), "blend") | {"no facts": "verify"}
-FILES = tuple(_PARTS)
+FILES = tuple(PARTS)
 _LIMIT = 200_000
-_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)\n---[ \t]*\n", re.DOTALL)
-_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
-_HEADING = re.compile(r"(#{1,2})[ \t]+(.+?)[ \t#]*")
-_PLACEHOLDER = re.compile(r"\{([a-z_]+)\}")
-
-
-@dataclass(frozen=True)
-class Section:
-    """Lines `start` to `end` (from 0, end excluded) of the file. `text` is what is sent."""
-
-    part: str
-    title: str
-    start: int
-    end: int
-    text: str
-
-    @property
-    def name(self) -> str:
-        return f"{self.part}/{self.title}" if self.title else self.part
 
 
 @dataclass(frozen=True)
 class Prompt:
+    """A key or template that the file leaves out is that of the packaged `compact` set."""
+
     name: str
     text: str
-    version: str | None
-    sections: tuple[Section, ...]
+    front: FrontMatter = field(compare=False, repr=False)
+    config: Config = field(compare=False)
+    sections: tuple[Section, ...] = field(compare=False)
+    templates: Mapping[str, Template] = field(compare=False, repr=False)
 
-    @classmethod
-    def parse(cls, name: str, text: str, path: Path | None = None) -> Self:
-        """Raises InputError, with the line, for a part or placeholder that is wrong or missing."""
-        front = _FRONT_MATTER.match(text)
-        version = front and re.search(r"^version:\s*(\S+)", front[1], re.MULTILINE | re.IGNORECASE)
-        sections = _sections(name, _without_notes(text, path or name), path or name)
-        return cls(name, text, version[1].strip("\"'") if version else None, sections)
+    @staticmethod
+    def parse(name: str, text: str, path: Path | None = None) -> "Prompt":
+        """Raises InputError, with the line, for anything that is wrong or missing."""
+        return _parse(name, text, path or name, _defaults(name))
 
-    @cached_property
+    @property
+    def version(self) -> str | None:
+        return self.front.version
+
+    @functools.cached_property
     def hash(self) -> str:
         return digest(self.text)
 
-    def part(self, name: str) -> str:
+    def part(self, name: str, **values: str) -> str:
         """The text that is sent for one part, after any text that stands above the first part."""
-        if not _has_text(self.sections, name):
-            name = _STAND_INS[name]
+        if not has_text(self.sections, name):
+            name = STAND_INS[name]
         wanted = (name,) if name == "repair" else ("", name)
-        return "\n\n".join(s.text for s in self.sections if s.part in wanted and s.text)
+        text = "\n\n".join(s.text for s in self.sections if s.part in wanted and s.text)
+        return PLACEHOLDER.sub(lambda match: match[1] or values.get(match[2], match[0]), text)
+
+    def settings(self, part: str) -> PartSettings:
+        """A part's model settings, over those of the file's main part."""
+        main = self.config.parts.get("plan" if part == "plan" else STAND_INS.get(part, "verify"))
+        main = main or self.config.parts["blend"]
+        own = self.config.parts.get(part, main)
+        return own if own is main else main.model_copy(update=own.model_dump(exclude_none=True))
+
+    def render(self, template: str, /, **values: Any) -> str:
+        """In any template, `show(facts)` draws facts by the file's template for them."""
+        show = {"show": lambda facts: self.render("facts", facts=facts)}
+        return self.templates[template].render(values | show)
 
     def with_section(self, section: Section, text: str) -> "Prompt":
         """This prompt with one section replaced by `text`, heading included."""
         lines = self.text.split("\n")
         kept = [] if section.title or not section.part else [lines[section.start]]
+        if section.start == 0 and (block := front_matter.BLOCK.match(self.text)):
+            kept = block[0].splitlines()
         lines[section.start : section.end] = [*kept, *([text.strip(), ""] if text else [])]
         return Prompt.parse(self.name, "\n".join(lines))
+
+    def with_keys(self, **keys: Any) -> "Prompt":
+        """This prompt with these front-matter keys set."""
+        body = front_matter.BLOCK.sub("", self.text, count=1)
+        return Prompt.parse(self.name, self.front.written(**keys) + body)
 
 
 @dataclass(frozen=True)
@@ -89,7 +93,8 @@ class Prompts:
 
     @classmethod
     def load(cls, folder: Path | str) -> Self:
-        paths = [Path(folder, name) for name in FILES]
+        """From a folder, or the packaged set `full` or `compact`."""
+        paths = [prompt_sets.locate(folder, Path()) / name for name in FILES]
         return cls(*(Prompt.parse(p.name, read_text(p, _LIMIT), p) for p in paths))
 
     def __getitem__(self, name: str) -> Prompt:
@@ -108,57 +113,58 @@ class Prompts:
 
 def workbench_prompt(part: str) -> str:
     """One part of `workbench.md`, which instructs the prompt search and the simulated traveller."""
-    text = read_text(Path(__file__).with_name("workbench.md"))
+    text = read_text(prompt_sets.packaged("workbench.md"))
     return text.split(f"\n# {part}\n")[1].split("\n# ")[0].strip()
 
 
-def _has_text(sections: Iterable[Section], part: str) -> bool:
-    return any(section.text for section in sections if section.part == part)
+@functools.cache
+def _defaults(name: str) -> Prompt:
+    path = prompt_sets.packaged("compact") / name
+    return _parse(name, read_text(path), path, None)
 
 
-def _without_notes(text: str, path: Path | str) -> list[str]:
-    """The lines, with front matter and comments blanked so that line numbers stay true."""
-    for pattern in (_FRONT_MATTER, _COMMENT):
-        text = pattern.sub(lambda match: "\0\n" * match[0].count("\n") + "\0", text)
-    if "<!--" in text:
-        line = text[: text.index("<!--")].count("\n") + 1
-        raise InputError("this comment is never closed with -->", path, line)
-    return [line if line == "\0" else line.replace("\0", "").rstrip() for line in text.split("\n")]
+@functools.lru_cache(64)
+def _parse(name: str, text: str, path: Path | str, defaults: Prompt | None) -> Prompt:
+    if defaults and text == defaults.text and path == defaults.front.path:
+        return defaults
+    front = FrontMatter(name, text, path, PARTS[name].keys() - {"repair"})
+    config = front.config(defaults.config if defaults else Config())
+    lines = without_notes(text, path)
+    sections = divide(name, lines, path)
+    templates = dict(defaults.templates) if defaults else {}
+    for template in _templates(name, sections, lines, path):
+        if template.source != getattr(templates.get(template.name), "source", None):
+            template.check(VARIABLES[name][template.name], config.slots)
+        templates[template.name] = template
+    sent = tuple(section for section in sections if section.part != TEMPLATES)
+    return Prompt(name, text, front, config, sent, templates)
 
 
-def _sections(name: str, lines: list[str], path: Path | str) -> tuple[Section, ...]:
-    parts = _PARTS[name]
-    starts = [("", "", 0)]
-    fenced = False
-    for index, line in enumerate(lines):
-        part = starts[-1][0]
-        fenced ^= line.startswith("```")
-        for word in _PLACEHOLDER.findall(line):
-            if word not in parts.get(part, ()):
-                raise InputError(f"{{{word}}} is not a placeholder of this part", path, index + 1)
-        if fenced or not (heading := _HEADING.fullmatch(line)):
-            continue
-        if heading[1] == "##":
-            starts.append((part, heading[2], index))
-            continue
-        part = heading[2].lower()
-        if part not in parts:
-            cause = f"no call uses a part named '{heading[2]}'. {nearest(part, parts)}"
-            raise InputError(f"{cause} A section within a part starts with ##.", path, index + 1)
-        if any(part == seen for seen, _, _ in starts):
-            raise InputError(f"the part '{heading[2]}' is given twice", path, index + 1)
-        starts.append((part, "", index))
-    sections = []
-    for (part, title, start), end in zip(
-        starts, [start for _, _, start in starts[1:]] + [len(lines)], strict=True
-    ):
-        body = lines[start + bool(part and not title) : end]
-        text = "\n".join(line for line in body if line != "\0").strip()
-        sections.append(Section(part, title, start, end, text))
-    for part in parts:
-        if part not in _STAND_INS and not _has_text(sections, part):
-            line_number = next((s.start + 1 for s in sections if s.part == part), len(lines))
+def _templates(
+    name: str, sections: list[Section], lines: list[str], path: Path | str
+) -> Iterator[Template]:
+    """Each section of `# Templates`, without the code fence that may stand around its text."""
+    seen = set()
+    for section in (section for section in sections if section.part == TEMPLATES and section.text):
+        title, at = section.title.lower(), section.start + 1
+        if not title:
             raise InputError(
-                f"the part '# {part.capitalize()}' is missing or empty", path, line_number
+                "a template starts with ## and its name; notes go in <!-- -->", path, at
             )
-    return tuple(sections)
+        if title not in VARIABLES[name]:
+            hint = nearest(title, VARIABLES[name])
+            raise InputError(f"there is no template '{section.title}'. {hint}", path, at)
+        if title in seen:
+            raise InputError(f"the template '{section.title}' is given twice", path, at)
+        seen.add(title)
+        filled = [n for n in range(at, section.end) if lines[n].strip("\0")]
+        if not filled:
+            raise InputError(f"the template '{section.title}' is empty", path, at)
+        first, last = filled[0], filled[-1]
+        if lines[first].startswith("```"):
+            if first == last or lines[last].strip("`"):
+                raise InputError("a template's code fence must close at its end", path, first + 1)
+            first, last = first + 1, last - 1
+        # A comment's line becomes one of Jinja's, which also sends nothing.
+        source = "\n".join(line.replace("\0", "{##}") for line in lines[first : last + 1])
+        yield Template(title, source, path, first + 1)

@@ -4,22 +4,19 @@ from voyant_core.display import Displayable
 from voyant_core.records.base import Record, Stage
 from voyant_core.records.checks import Check, Status
 from voyant_core.records.model_calls import ModelCall
+from voyant_core.records.plans import Assisted, ModelPlan, Plan, Slots
 from voyant_core.records.receipts import Fact, Origin, Receipt, ToolCall
-from voyant_core.records.turn import ROUTES, SLOTS, Message, Plan, Route, Slots, Turn
+from voyant_core.records.turn import Message, Turn
 from voyant_core.records.verification import (
-    VIOLATIONS,
     Claim,
     Label,
     Scores,
     Verdict,
     Verification,
-    Violation,
 )
 
 __all__ = [
-    "ROUTES",
-    "SLOTS",
-    "VIOLATIONS",
+    "Assisted",
     "Check",
     "Claim",
     "Displayable",
@@ -27,11 +24,11 @@ __all__ = [
     "Label",
     "Message",
     "ModelCall",
+    "ModelPlan",
     "Origin",
     "Plan",
     "Receipt",
     "Record",
-    "Route",
     "Scores",
     "Slots",
     "Stage",
@@ -40,5 +37,4 @@ __all__ = [
     "Turn",
     "Verdict",
     "Verification",
-    "Violation",
 ]

@@ -22,7 +22,10 @@ class Fact(Record):
 
 
 class Receipt(Record):
-    """One tool call. `detail` says why it is empty or failed; `result` is what it returned."""
+    """One tool call. `detail` says why it is empty or failed; `result` is what it returned.
+
+    A receipt that is carried into a later turn has the `age` in turns at which it is used.
+    """
 
     tool: str
     args: dict[str, Any] = {}
@@ -32,3 +35,4 @@ class Receipt(Record):
     origin: Origin
     detail: str | None = None
     result: dict[str, Any] | None = None
+    age: int = 0

@@ -1,51 +1,20 @@
 """A turn: one message, its plan, and all that was done to answer it."""
 
 import datetime as dt
-from typing import Literal, get_args
-
-from pydantic import Field
+from typing import Literal
 
 from voyant_core.display import Displayable
 from voyant_core.records.base import Record, Stage
 from voyant_core.records.checks import Check, stage_to_blame
 from voyant_core.records.model_calls import ModelCall
-from voyant_core.records.receipts import Receipt, ToolCall
+from voyant_core.records.plans import Assisted, ModelPlan, Plan, Slots
+from voyant_core.records.receipts import Receipt
 from voyant_core.records.verification import Verdict, Verification
-
-Route = Literal[
-    "weather",
-    "packing",
-    "attractions",
-    "destinations",
-    "country",
-    "flights",
-    "hotels",
-    "policy",
-    "currency",
-    "irrops",
-    "web",
-    "system",
-]
-Slots = dict[str, str | int]
-
-ROUTES: tuple[Route, ...] = get_args(Route)
-SLOTS = ("city", "country", "origin", "destination", "date", "end_date", "passport", "travellers")
 
 
 class Message(Record):
     role: Literal["user", "assistant"]
     content: str
-
-
-class Plan(Record):
-    """The CONTROL JSON of a turn, with dates resolved and remembered slots filled in."""
-
-    route: Route
-    confidence: float = Field(ge=0, le=1)
-    slots: Slots = {}
-    missing: tuple[str, ...] = ()
-    calls: tuple[ToolCall, ...] = ()
-    consent: bool = False
 
 
 class Turn(Record, Displayable):
@@ -54,6 +23,9 @@ class Turn(Record, Displayable):
     `index` counts from 1 in its thread. `history` holds the latest earlier messages, and
     `carried` the earlier receipts that the reply could draw on. `prompts` maps each prompt's
     name to its hash, and `timings` each stage to its milliseconds.
+
+    `model_plan` is the plan as the model wrote it and `plan` the one that ran; `assists` and
+    `notes` account for any difference. After an `error`, the thread goes on from `earlier_plan`.
     """
 
     id: str
@@ -70,7 +42,10 @@ class Turn(Record, Displayable):
     prompts: dict[str, str]
     message: str
     history: tuple[Message, ...] = ()
+    model_plan: ModelPlan | None = None
     plan: Plan | None = None
+    assists: tuple[Assisted, ...] = ()
+    notes: tuple[str, ...] = ()
     slots: Slots = {}
     receipts: tuple[Receipt, ...] = ()
     carried: tuple[Receipt, ...] = ()
@@ -83,9 +58,10 @@ class Turn(Record, Displayable):
     checks: tuple[Check, ...] = ()
     error: str | None = None
     error_stage: Stage | None = None
+    earlier_plan: Plan | None = None
 
     @property
-    def route(self) -> Route | None:
+    def route(self) -> str | None:
         return self.plan.route if self.plan else None
 
     @property

@@ -1,22 +1,13 @@
 """What the verifier found in a text, and what a person said of it."""
 
-from typing import Literal, get_args
+from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from voyant_core.records.base import Record
 from voyant_core.records.receipts import Fact
 
-Violation = Literal[
-    "unsupported_claim",
-    "contradiction",
-    "broken_context",
-    "missing_citation",
-    "overreach",
-    "partial_answer",
-]
 Verdict = Literal["pass", "warn", "fail", "error"]
-VIOLATIONS: tuple[Violation, ...] = get_args(Violation)
 
 
 class Claim(Record):
@@ -36,14 +27,17 @@ class Claim(Record):
 
 
 class Scores(Record):
-    relevance: float = Field(ge=0, le=1)
-    grounding: float = Field(ge=0, le=1)
-    coherence: float = Field(ge=0, le=1)
-    context_consistency: float = Field(ge=0, le=1)
+    """The scores that verify.md declares, each an attribute from 0 to 1."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, Annotated[float, Field(ge=0, le=1)]]
 
 
 class Verification(Record):
-    """Both opinions on one text, and the verdict that follows. No judge, no `judge_verdict`."""
+    """Both opinions on one text, and the verdict that follows. No judge, no `judge_verdict`.
+
+    `notes` are the judge's, and `remarks` are code's on the judge's answer.
+    """
 
     subject: Literal["draft", "revision"] = "draft"
     text: str
@@ -52,8 +46,9 @@ class Verification(Record):
     judge_verdict: Verdict | None = None
     claims: tuple[Claim, ...] = ()
     scores: Scores | None = None
-    violations: tuple[Violation, ...] = ()
+    violations: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    remarks: tuple[str, ...] = ()
     revised_answer: str | None = None
 
 

@@ -7,15 +7,17 @@ import json
 import logging
 import time
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pydantic import ValidationError
 from pydantic_core import to_jsonable_python
 
+from voyant_core import extensions
 from voyant_core.files import well_formed
 from voyant_core.records import Fact, Origin, Receipt, Record
+from voyant_core.redaction import redact_data
 from voyant_core.settings import Settings
 from voyant_core.tools.registry import NoData, Tool, ToolError, all_tools
 
@@ -36,8 +38,9 @@ class Fixture(Record):
 class Context:
     """What a tool may know about its turn. With a `world`, no tool may use the network.
 
-    `messages` holds the traveller's latest messages, the current one last. A tool that can answer
-    both ways sets `origin` to say which it did.
+    `messages` holds the user's latest messages, the current one last. A tool that can answer
+    both ways sets `origin` to say which it did. `assisted(name, value)` gives the value after
+    that assist, if the prompt has it on.
     """
 
     settings: Settings
@@ -46,6 +49,7 @@ class Context:
     world: Sequence[Fixture] | None = None
     origin: Origin = "live"
     receipts: list[Receipt] = field(default_factory=list)
+    assisted: Callable[[str, Any], Any] = field(default=lambda name, value: value)
 
     @property
     def offline(self) -> bool:
@@ -78,8 +82,9 @@ async def run_tool(name: str, args: Mapping[str, Any], context: Context) -> list
         detail = str(error)
     except TimeoutError:
         detail = "timeout"
-    except Exception as error:  # a bug in one tool must not end the traveller's turn
-        detail = f"{type(error).__name__}: {error}"
+    except Exception as error:  # a bug in one tool must not end the turn
+        place = extensions.place_of(error)
+        detail = f"{type(error).__name__}: {error}" + (f" (at {place})" if place else "")
         log.warning("Tool %s failed: %s", name, context.settings.redact(detail))
     receipt = Receipt(
         tool=name,
@@ -144,8 +149,8 @@ def _as_data(value: Any, settings: Settings) -> dict[str, Any]:
     data = to_jsonable_python(value, exclude_none=True)
     if data in (None, {}, []):
         raise NoData("nothing was found")
-    text = json.dumps(data if isinstance(data, dict) else {"result": data}, ensure_ascii=False)
-    return dict(json.loads(well_formed(settings.redact(text))))
+    data = redact_data({"result": data if isinstance(data, dict) else {"result": data}}, settings)
+    return dict(json.loads(well_formed(json.dumps(data["result"], ensure_ascii=False))))
 
 
 def _facts(value: Any, key: str, source: str, url: str | None) -> Iterator[Fact]:

@@ -1,28 +1,26 @@
 """A tool is one typed function. The registry derives its schema from the signature."""
 
 import functools
-import importlib
 import inspect
-import pkgutil
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, TypeVar, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter, create_model
 
-from voyant_core.errors import InputError, nearest
-from voyant_core.records import ROUTES, Origin, Route
+from voyant_core import extensions
+from voyant_core.errors import InputError
+from voyant_core.records import Origin
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 
 class NoData(Exception):
-    """The tool worked and found nothing, or lacks a key. The message is shown to the traveller."""
+    """The tool worked and found nothing, or lacks a key. The message is shown to the user."""
 
 
 class ToolError(Exception):
-    """The tool failed. The message is shown to the traveller."""
+    """The tool failed. The message is shown to the user."""
 
 
 class Item(BaseModel):
@@ -37,17 +35,20 @@ class Result(Item):
     source: str | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Tool:
+    """With `only`, the model is offered just those arguments and the required ones."""
+
     name: str
     description: str
-    routes: tuple[Route, ...]
+    routes: tuple[str, ...]
     source: str
     origin: Origin
     offline: bool
     consent: bool
     timeout: float
     function: Callable[..., Any]
+    only: tuple[str, ...] | None = None
 
     @functools.cached_property
     def takes_context(self) -> bool:
@@ -60,6 +61,7 @@ class Tool:
             name: (hints[name], ... if parameter.default is parameter.empty else parameter.default)
             for name, parameter in inspect.signature(self.function).parameters.items()
             if name != "context"
+            if self.only is None or name in self.only or parameter.default is parameter.empty
         }
         return create_model(self.name, __base__=Item, **fields)
 
@@ -72,12 +74,12 @@ class Tool:
         return tuple(name for name, f in self.arguments.model_fields.items() if f.is_required())
 
 
-_TOOLS: dict[str, Tool] = {}
+_TOOLS: dict[str, Tool] = extensions.registry()
 
 
 def tool(
     *,
-    routes: Sequence[Route],
+    routes: Sequence[str],
     source: str | None = None,
     offline: bool = False,
     consent: bool = False,
@@ -85,9 +87,8 @@ def tool(
 ) -> Callable[[F], F]:
     """Offer a typed function, async or not, to the planner on these routes.
 
-    The docstring's first line is what the planner reads. An argument named like a slot is filled
-    from the thread's memory, and one named `context` receives the turn's `Context`. The function
-    returns a pydantic model or a dict, or None for no data.
+    The docstring's first line is what the planner reads. An argument named `context` receives
+    the turn's `Context`. The function returns a pydantic model or a dict, or None for no data.
 
     `offline` says that it can answer with no network, so golden runs call it for real. `consent`
     makes the agent ask first. `timeout` is in seconds. A second tool of one name replaces the
@@ -96,20 +97,17 @@ def tool(
 
     def register(function: F) -> F:
         name = function.__name__
-        for route in routes:
-            if route not in ROUTES:
-                raise InputError(f"tool {name}: unknown route '{route}'. {nearest(route, ROUTES)}")
         if not function.__doc__:
             raise InputError(f"tool {name} needs a docstring: its first line guides the planner")
         for parameter in inspect.signature(function).parameters.values():
             if parameter.annotation is parameter.empty:
                 raise InputError(f"tool {name}: give the argument '{parameter.name}' a type")
         if not function.__module__.startswith("voyant_core."):
-            _load_built_in()  # or a built-in tool of this name would replace the user's later
+            extensions.load_built_in()  # or one of this name would replace the user's later
         _TOOLS[name] = Tool(
             name=name,
             description=function.__doc__.strip().splitlines()[0],
-            routes=tuple(routes),
+            routes=(routes,) if isinstance(routes, str) else tuple(routes),
             source=source or name,
             origin="embedded" if offline else "live",
             offline=offline,
@@ -117,6 +115,9 @@ def tool(
             timeout=timeout,
             function=function,
         )
+        if function.__module__.startswith(extensions.WORKSPACE):
+            # A type that cannot be used is reported now, with its line.
+            _ = _TOOLS[name].arguments.model_json_schema(), _TOOLS[name].result
         return function
 
     return register
@@ -124,11 +125,5 @@ def tool(
 
 def all_tools() -> Mapping[str, Tool]:
     """Every tool by name, in an order that does not depend on imports."""
-    _load_built_in()
+    extensions.load_built_in()
     return dict(sorted(_TOOLS.items()))
-
-
-@functools.cache
-def _load_built_in() -> None:
-    for module in pkgutil.iter_modules([str(Path(__file__).parents[1] / "travel/tools")]):
-        importlib.import_module(f"voyant_core.travel.tools.{module.name}")

@@ -1,5 +1,6 @@
 """The judge's call: what it is shown, and the strict reading of its answer."""
 
+import functools
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
@@ -7,101 +8,107 @@ from pydantic import BaseModel, BeforeValidator
 
 from voyant_core.llm.caller import Caller
 from voyant_core.llm.parsing import json_object, lower_case, text_of, validated
+from voyant_core.llm.request import Unusable
 from voyant_core.llm.schema import Schema, obj
-from voyant_core.records import VIOLATIONS, Claim, Fact, Scores, Violation
+from voyant_core.prompts.front_matter import Config
+from voyant_core.records import Claim, Scores
 from voyant_core.verify.case import Case
 from voyant_core.verify.claims import lacks_citation
-from voyant_core.verify.evidence import day, exchange, one_line, render
 
-_MAX_TOKENS = 400
+_VERDICTS = ["pass", "warn", "fail"]
 
 
 class Judgement(BaseModel):
+    """`remarks` are code's, on what the answer held that verify.md does not declare."""
+
     verdict: Annotated[Literal["pass", "warn", "fail"], BeforeValidator(lower_case)]
     scores: Scores
-    violations: Annotated[list[Violation], BeforeValidator(lower_case)]
+    violations: Annotated[list[str], BeforeValidator(lower_case)]
     notes: list[str]
     revised_answer: str | None = None
+    remarks: list[str] = []
 
 
 async def judge(case: Case, claims: Sequence[Claim] | None, caller: Caller) -> Judgement:
-    """The judge's opinion, with the claim table in view unless it is None. Raises ModelError."""
-    found = any(not fact.key.startswith(("args.", "no_data")) for fact in _facts(case))
-    return await _ask("verify" if found else "no facts", _brief(case, claims), caller)
+    """The judge's opinion, with the claims in view unless they are None. Raises ModelError."""
+    recalls = not (case.asks_for or case.route == "system")
+    facts = case.facts or (case.earlier_facts if recalls else ())
+    found = any(not fact.key.startswith(("args.", "no_data")) for fact in facts)
+    uncited = bool(claims is not None and case.route and lacks_citation(case, claims))
+    brief = caller.prompt.render(
+        "verify", **_values(case), asks_for=case.asks_for, claims=claims, uncited=uncited
+    )
+    return await _ask("verify" if found else "no facts", brief, caller)
 
 
-async def grade(message: str, reply: str, rule: str, caller: Caller) -> Judgement:
+async def grade(
+    message: str, reply: str, rule: str, caller: Caller, case: Case | None = None
+) -> Judgement:
     """Whether a reply meets a golden conversation's rubric. Raises ModelError."""
-    brief = f"Message: {one_line(message)}\nReply: {one_line(reply)}\nRule: {one_line(rule)}"
-    return await _ask("rubric", brief, caller)
+    case = case or Case(question=message, reply=reply)
+    return await _ask("rubric", caller.prompt.render("rubric", **_values(case), rule=rule), caller)
+
+
+def _values(case: Case) -> dict[str, Any]:
+    shared = ("today", "history", "route", "slots", "facts", "earlier_facts", "reply")
+    return {"message": case.question} | {name: getattr(case, name) for name in shared}
 
 
 async def _ask(part: str, brief: str, caller: Caller) -> Judgement:
-    schema = TIGHT_SCHEMA if caller.models.embedded else _LOOSE_SCHEMA
-    request = caller.request("verify", caller.prompt.part(part), brief, _MAX_TOKENS, schema)
-    return await caller.ask(request, _parse)
-
-
-def _parse(message: dict[str, Any]) -> Judgement:
-    return validated(Judgement, json_object(text_of(message)))
-
-
-def _facts(case: Case) -> Sequence[Fact]:
-    """This turn's facts or, for a follow-up that looked nothing up, the earlier ones."""
-    recalls = not (case.asks_for or case.route == "system")
-    return case.facts or (case.earlier_facts if recalls else ())
-
-
-def _brief(case: Case, claims: Sequence[Claim] | None) -> str:
-    """What varies between replies to one question comes last, so the rest is read only once."""
-    lines = [f"Today: {day(case.today)}"] if case.today else []
-    lines += [*exchange(case.history), f"Message: {one_line(case.question)}"]
-    if case.route:
-        slots = "".join(f", {name}={value}" for name, value in case.slots.items())
-        lines.append(one_line(f"Topic: {case.route}{slots}"))
-    lines += ["Facts:", render(_facts(case))]
-    if case.asks_for:
-        lines.append(f"Must ask for: {', '.join(case.asks_for)}")
-    lines.append(f"Reply: {one_line(case.reply)}")
-    if claims is not None:
-        lines.append(f"Checked by code: {_table(case, claims)}")
-    return "\n".join(lines)
-
-
-def _table(case: Case, claims: Sequence[Claim]) -> str:
-    rows = [
-        f'"{claim.text}" is wrong, the facts say {claim.fact.value}'
-        if claim.status == "contradicted" and claim.fact
-        else f'"{claim.text}" is not in the facts'
-        for claim in claims
-        if claim.status != "supported"
-    ]
-    if case.route and lacks_citation(case, claims):
-        rows.append("the source is not named")
-    return one_line("; ".join(dict.fromkeys(rows))) or "no wrong value found"
-
-
-def _shape(verdicts: list[str], tight: bool) -> Schema:
-    """The notes come first, so that the verdict follows from them."""
-    score = {"enum": [0, 0.5, 1]} if tight else {"type": "number"}
-    notes: Schema = {"type": "array", "items": {"type": "string"}}
-    violations: Schema = {"type": "array", "items": {"type": "string", "enum": list(VIOLATIONS)}}
-    revision: Schema = {"anyOf": [{"type": "null"}, {"type": "string", "maxLength": 700}]}
-    if tight:
-        notes |= {"items": {"type": "string", "maxLength": 160}, "minItems": 1, "maxItems": 1}
-        violations = {"const": []} if verdicts == ["pass"] else violations | {"maxItems": 2}
-        revision = revision if verdicts == ["fail"] else {"type": "null"}
-    return obj(
-        {
-            "notes": notes,
-            "verdict": {"type": "string", "enum": verdicts},
-            "violations": violations,
-            "scores": obj(dict.fromkeys(Scores.model_fields, score)),
-            "revised_answer": revision,
-        }
+    config = caller.prompt.config
+    schema = verdict_schema(
+        config.scores, config.violations, config.brief, caller.models.judge_embedded
     )
+    request = caller.request("verify", part, brief, schema)
+    return await caller.ask(request, lambda message: _parse(message, config))
 
 
-# A small model would otherwise spend its slowest tokens on rewriting a reply that it has passed.
-TIGHT_SCHEMA = {"anyOf": [_shape([verdict], tight=True) for verdict in ("pass", "warn", "fail")]}
-_LOOSE_SCHEMA = _shape(["pass", "warn", "fail"], tight=False)
+def _parse(message: dict[str, Any], config: Config) -> Judgement:
+    answer = json_object(text_of(message))
+    if not isinstance(given := answer.get("scores"), dict):
+        raise Unusable("scores: an object is required")
+    if lacking := [name for name in config.scores if name not in given]:
+        raise Unusable(f"scores.{lacking[0]}: Field required")
+    remarks = [
+        f"The judge gave the score {name}={value}, which verify.md does not declare."
+        for name, value in given.items()
+        if name not in config.scores
+    ]
+    scores = {name: given[name] for name in config.scores}
+    said = validated(Judgement, answer | {"scores": scores, "remarks": remarks})
+    if unknown := [name for name in said.violations if name not in config.violations]:
+        choices = ", ".join(config.violations)
+        raise Unusable(f"violations: there is no '{unknown[0]}'; choose from {choices}")
+    return said
+
+
+@functools.lru_cache(8)
+def verdict_schema(
+    scores: tuple[str, ...], violations: tuple[str, ...], brief: bool, embedded: bool
+) -> Schema:
+    """The notes come first, so that the verdict follows from them."""
+
+    def shape(verdicts: list[str], tight: bool) -> Schema:
+        notes: Schema = {"type": "array", "items": {"type": "string"}}
+        listed: Schema = {"type": "array", "items": {"type": "string", "enum": list(violations)}}
+        text = {"type": "string", "maxLength": 700} if brief else {"type": "string"}
+        revision: Schema = {"anyOf": [{"type": "null"}, text]}
+        if tight:
+            notes |= {"items": {"type": "string", "maxLength": 160}, "minItems": 1, "maxItems": 1}
+            listed = {"const": []} if verdicts == ["pass"] else listed | {"maxItems": 2}
+            revision = revision if verdicts == ["fail"] else {"type": "null"}
+        score = {"enum": [0, 0.5, 1]} if tight else {"type": "number"}
+        return obj(
+            {
+                "notes": notes,
+                "verdict": {"type": "string", "enum": verdicts},
+                "violations": listed,
+                "scores": obj(dict.fromkeys(scores, score)),
+                "revised_answer": revision,
+            }
+        )
+
+    # A small model would otherwise spend its slowest tokens on rewriting a reply that it passed.
+    if brief and embedded:
+        return {"anyOf": [shape([verdict], tight=True) for verdict in _VERDICTS]}
+    return shape(_VERDICTS, tight=False)

@@ -7,14 +7,14 @@ from voyant_core.llm.caller import Caller
 from voyant_core.llm.models import Models
 from voyant_core.llm.request import ModelError
 from voyant_core.prompts import Prompts
-from voyant_core.records import Claim, ModelCall, Verdict, Verification, Violation
+from voyant_core.records import Claim, ModelCall, Verdict, Verification
 from voyant_core.verify.case import Case
 from voyant_core.verify.claims import code_verdict, find_claims
 from voyant_core.verify.judge import judge
 
 # What code has shown to be wrong stays a failure even when the judge could not answer.
 _SEVERITY: tuple[Verdict, ...] = ("pass", "warn", "error", "fail")
-_VIOLATION: dict[str, Violation] = {
+_VIOLATION = {
     "contradicted": "contradiction",
     "unsupported": "unsupported_claim",
 }
@@ -69,6 +69,7 @@ class Verifier:
                 "scores": said.scores,
                 "violations": tuple(dict.fromkeys(said.violations)),
                 "notes": tuple(said.notes),
+                "remarks": tuple(said.remarks),
                 "revised_answer": (said.revised_answer or "").strip() or None,
             }
         )

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from voyant_core.agent.dates import counted_days, read_dates
+from voyant_core.travel.assists.date_words import counted_days, read_dates
 
 MONDAY = dt.date(2026, 5, 4)
 

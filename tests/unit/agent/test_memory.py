@@ -1,8 +1,9 @@
 import datetime as dt
 
 import pytest
+from support.model_server import plan
 
-from voyant_core.agent.memory import merge
+from voyant_core import Assistant
 
 TODAY = dt.date(2026, 5, 4)
 ROME = {"city": "Rome", "country": "Italy", "date": "2026-05-05"}
@@ -39,5 +40,8 @@ ROME = {"city": "Rome", "country": "Italy", "date": "2026-05-05"}
         ({}, {"date": "2026-05-04"}, "weather", "any rain?", {}),
     ],
 )
-def test_new_slots_join_the_old(old, said, route, message, slots):
-    assert merge(old, said, route, message, TODAY) == slots
+def test_new_slots_join_the_old(model, old, said, route, message, slots):
+    model.queue("plan", plan("weather", [], slots=old), plan(route, [], slots=said))
+    first = Assistant().ask("Rome, Italy" if "city" in old else "Two of us", today=TODAY)
+    assert first.slots == old
+    assert Assistant().ask(message, first.thread_id, today=TODAY).slots == slots

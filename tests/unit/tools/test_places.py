@@ -99,8 +99,6 @@ async def test_country_facts(call):
         ({"city": "Denver"}, "time_zones", ["America/Denver (UTC-6)"]),
         ({"country": "Nepal"}, "time_zones", ["Asia/Kathmandu (UTC+5:45)"]),
         ({"city": "Xyzzy", "country": "Peru"}, "capital", "Lima"),
-        ({"city": "Lisbon", "country": "Peru", "messages": ["And Peru?"]}, "capital", "Lima"),
-        ({"city": "Faro", "country": "Peru", "messages": ["And Faro?"]}, "capital", "Lisbon"),
     ],
 )
 async def test_a_country_is_found_however_it_is_given(call, args, key, value):

@@ -19,10 +19,10 @@ from voyant_core.llm.models import Mode, Models
 from voyant_core.llm.parsing import text_of
 from voyant_core.llm.request import ModelError, Request, Unusable
 from voyant_core.prompts import Prompts, workbench_prompt
+from voyant_core.prompts.filters import line as one_line
 from voyant_core.records import Displayable, Message, Record, Turn
 from voyant_core.settings import Settings
 from voyant_core.store import Store
-from voyant_core.verify.evidence import one_line
 
 MANNERS = ("vague", "changes-mind", "pushy")
 _MAX_TOKENS = 100

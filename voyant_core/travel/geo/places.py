@@ -12,6 +12,7 @@ _OTHER_NAME_WEIGHT = 0.2
 # A namesake is worth a mention from this share of the chosen town's population.
 _NAMESAKE_SHARE = 0.25
 _WELL_KNOWN_PEOPLE = 200_000
+UNUSED = "was not used"
 _VAGUE = {"", "africa", "asia", "europe", "oceania", "caribbean", "airport", "city", "home", "here"}
 
 
@@ -74,6 +75,13 @@ def split(name: str, country: str | None) -> tuple[str, str | None]:
     return bare, next((part for part in qualifiers if regions(part)), country)
 
 
+def unknown_region(name: str, country: str | None) -> str | None:
+    """A region beside the name that the embedded tables do not know, such as an English county."""
+    _, *qualifiers = (part.strip(" )") for part in name.replace("(", ",").split(","))
+    given = [part for part in (*qualifiers, *(country or "").split(",")) if not is_vague(part)]
+    return next((part.strip() for part in given if not regions(part)), None)
+
+
 def regions(qualifier: str) -> list[tuple[str, str]]:
     """Each (country code, US state or "") that a qualifier such as "CA" or "Georgia" can mean."""
     nation, state = countries.find(qualifier), countries.us_state(qualifier)
@@ -123,6 +131,11 @@ def elsewhere(name: str, country: str | None) -> Place | None:
     if place is None or 0 < place.population < _WELL_KNOWN_PEOPLE:
         return None
     return replace(place, note=f"No {bare} was found in {qualifier}; this is {place.label}.")
+
+
+def named(name: str) -> list[Place]:
+    """The towns of exactly this name, the largest first."""
+    return [town for town in _towns().get(fold(name), ()) if fold(town.name) == fold(name)]
 
 
 def major_city(name: str, people: int) -> Place | None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from voyant_core.travel.geo import countries, places
-from voyant_core.travel.geo.names import fold
+from voyant_core.travel.geo.names import aliases, fold
 from voyant_core.travel.policies.documents import Document, Topic
 from voyant_core.travel.policies.library import Entry
 from voyant_core.travel.policies.ranking import bm25, terms
@@ -21,6 +21,24 @@ def search(
 ) -> list[Entry]:
     """The relevant entries, the best first. `message` gives the place if `query` names none."""
     asked = set(terms(query))
+    wider = asked | _kinds(asked)
+    found = _search(entries, query, asked, topic, message)
+    return (found or (wider != asked and _search(entries, query, wider, topic, message)) or [])[
+        :limit
+    ]
+
+
+def _kinds(asked: set[str]) -> set[str]:
+    """The general words for things that are to go on a flight: sunscreen is a liquid."""
+    if not asked & set(terms("baggage cabin flight airport security board tsa pack")):
+        return set()
+    kinds = aliases("kinds").items()
+    return {terms(kind)[0] for kind, things in kinds if asked & set(terms(things))}
+
+
+def _search(
+    entries: Sequence[Entry], query: str, asked: set[str], topic: Topic | None, message: str
+) -> list[Entry]:
     named, place_terms = _places(query)
     named = named or _places(message)[0]
     if not topic and "hotel" in asked and not asked & {"flight", "airlin"}:
@@ -40,7 +58,7 @@ def search(
     hits = [(s, entry) for s, entry in zip(scores, entries, strict=True) if s and relevant(entry)]
     hits.sort(key=lambda hit: -hit[0])
     close = {e.passage.text: e for score, e in hits if score >= hits[0][0] * _CLOSE_TO_BEST}
-    return list(close.values())[:limit]
+    return list(close.values())
 
 
 def _covers(document: Document, named: set[str]) -> bool:

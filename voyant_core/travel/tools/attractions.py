@@ -7,8 +7,9 @@ from voyant_core.tools.registry import Item, NoData, Result, ToolError, tool
 from voyant_core.travel.geo.geocoding import notes, resolve
 from voyant_core.travel.geo.names import fold
 from voyant_core.travel.services import opentripmap, wikipedia
+from voyant_core.travel.shortlist import shortened
 
-_MOST = 5
+_MOST = 15
 
 
 class Attraction(Item):
@@ -44,6 +45,6 @@ async def attractions(
     return Attractions(
         source=source,
         place=place.label,
-        attractions=list(distinct.values())[:_MOST],
+        attractions=shortened(context, "sights", list(distinct.values())[:_MOST]),
         note=notes(place.note, "Chosen for children by kind of place." if kids else None),
     )

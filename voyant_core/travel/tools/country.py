@@ -3,14 +3,15 @@
 import asyncio
 import datetime as dt
 from contextlib import suppress
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from voyant_core.tools.execution import Context
 from voyant_core.tools.registry import NoData, Result, ToolError, tool
-from voyant_core.travel.geo import countries, money, places
+from voyant_core.travel.geo import countries, money, power
 from voyant_core.travel.geo.countries import Nation
 from voyant_core.travel.geo.geocoding import notes, resolve
-from voyant_core.travel.geo.names import fold, mentions
+from voyant_core.travel.geo.names import fold
 from voyant_core.travel.geo.places import Place
 from voyant_core.travel.services import restcountries
 
@@ -27,12 +28,20 @@ class Country(Result):
     plug_types: list[str] | None = None
     voltage_v: int | None = None
     time_zones: list[str] | None = None
+    home_country: str | None = None
+    home_plug_types: list[str] | None = None
+    home_voltage_v: int | None = None
+    adapter_needed: power.Need | None = None
+    converter_needed: power.Need | None = None
+    power_note: str | None = None
     note: str | None = None
     data_date: str | None = None
 
 
 @tool(routes=["country", "currency"], source="GeoNames", offline=True)
-async def country(context: Context, country: str | None = None, city: str | None = None) -> Country:
+async def country(
+    context: Context, country: str | None = None, city: str | None = None, home: str | None = None
+) -> Country:
     """A country's capital, currency, languages, calling code, plugs and time zones."""
     nation, town = await _subject(context, country, city)
     ambiguous = not town and countries.us_state(nation.name)
@@ -51,6 +60,8 @@ async def country(context: Context, country: str | None = None, city: str | None
         ),
         data_date=f"{countries.DATA_DATE}; plugs: Wikipedia {countries.PLUGS_DATE}",
     )
+    if home:
+        result = result.model_copy(update=await _from_home(context, home, nation))
     if not context.offline and restcountries.SERVICE.configured(context.settings):
         with suppress(NoData, ToolError):
             live = await restcountries.facts(context.settings, nation.code)
@@ -60,17 +71,31 @@ async def country(context: Context, country: str | None = None, city: str | None
     return result
 
 
+async def _from_home(context: Context, home: str, there: Nation) -> dict[str, Any]:
+    """What a traveller from `home`, a country or a town, needs for the sockets."""
+    try:
+        own, _ = await _subject(context, home, None)
+    except NoData:
+        return {"power_note": f"No country named {home} is known, so nothing was compared."}
+    (adapter, which), converter = power.adapter(own, there), power.converter(own, there)
+    dual = "A device marked 100-240 V needs no converter." if converter != "no" else None
+    return {
+        "home_country": own.name,
+        "home_plug_types": own.plugs or None,
+        "home_voltage_v": own.voltage,
+        "adapter_needed": adapter,
+        "converter_needed": converter,
+        "power_note": notes(which and which[0].upper() + which[1:], dual),
+    }
+
+
 async def _subject(
     context: Context, country: str | None, city: str | None
 ) -> tuple[Nation, Place | None]:
     """The country asked about, and the town if one was. Either may be given as the other."""
-    latest = context.messages[-1] if context.messages else ""
-    if country and city and mentions(latest, country) != mentions(latest, city):
-        # The one that was not just said comes from memory, and may be about another trip.
-        if mentions(latest, country):
-            city = None
-        elif await asyncio.to_thread(places.find, city, country) is None:
-            country = None
+    given = {name: value for name, value in (("city", city), ("country", country)) if value}
+    given = await asyncio.to_thread(context.assisted, "latest_place", given)
+    city, country = given.get("city"), given.get("country")
     name = city or country
     if not name:
         raise NoData("no country or city was named")

@@ -6,12 +6,14 @@ import functools
 import re
 from dataclasses import dataclass
 
+from voyant_core.tools.execution import Context
 from voyant_core.tools.registry import Item, NoData, Result, tool
 from voyant_core.travel.geo import countries
 from voyant_core.travel.geo.geocoding import notes
 from voyant_core.travel.geo.names import DATA, aliases, fold, mentions
+from voyant_core.travel.shortlist import shortened
 
-_MOST = 3
+_MOST = 8
 _DATA_DATE = "2026-12"
 _SEASONS = {
     "spring": (3, 5),
@@ -36,7 +38,7 @@ class Destinations(Result):
 
 @tool(routes=["destinations"], source="Voyant destination guide", offline=True)
 def destinations(
-    region: str | None = None, month: str | None = None, theme: str | None = None
+    context: Context, region: str | None = None, month: str | None = None, theme: str | None = None
 ) -> Destinations:
     """Suggest where to go, by region, month or theme."""
     months, season = _months(month) if month else (set(), False)
@@ -54,7 +56,7 @@ def destinations(
         raise NoData(f"the destination guide has nothing for: {wishes}")
     fitting.sort(key=lambda row: (-len(themes & set(row.themes)), row.themes[0] not in themes))
     return Destinations(
-        destinations=[row.destination for row in fitting[:_MOST]],
+        destinations=shortened(context, "ideas", [row.destination for row in fitting[:_MOST]]),
         note=notes(
             "Seasons are those of the northern hemisphere." if season else None,
             f"Not chosen by month: '{month}' names none." if month and not months else None,

@@ -4,14 +4,19 @@ import datetime as dt
 from collections.abc import Callable
 from contextvars import ContextVar
 from itertools import pairwise
+from typing import Literal
 
 from voyant_core.tools.execution import Context
 from voyant_core.tools.registry import Item, NoData, Result, ToolError, tool
+from voyant_core.travel.budget import Budget
+from voyant_core.travel.geo import places
 from voyant_core.travel.geo.geocoding import notes, resolve
 from voyant_core.travel.services import suppliers
 from voyant_core.travel.services.offers import SANDBOX_NOTE, Fare, Trip, check_request
+from voyant_core.travel.shortlist import shortened
 
-_MOST = 3
+_MOST = 10
+Cabin = Literal["economy", "premium_economy", "business", "first"]
 
 
 class Offer(Item):
@@ -52,18 +57,28 @@ async def flights(
     date: dt.date,
     end_date: dt.date | None = None,
     travellers: int = 1,
+    cabin: Cabin | None = None,
+    nonstop: bool = False,
+    max_price: float | None = None,
+    currency: str | None = None,
 ) -> Flights:
     """Search flights between two cities; end_date is the return."""
     ready = suppliers.configured(context.settings, "flight search")
     check_request(context.today, date, end_date, travellers)
-    start, start_label = await _airport(context, origin)
-    end, end_label = await _airport(context, destination)
+    start, start_label, start_note = await _airport(context, origin)
+    end, end_label, end_note = await _airport(context, destination)
     if start == end:
         raise ToolError(f"the origin and the destination are both {start_label}")
     trip = Trip(start, end, date, end_date, travellers)
     source, fares = await suppliers.first_answer(ready, lambda s: s.fares(context.settings, trip))
+    budget = Budget(max_price, currency)
+    fares = [fare for fare in fares if budget.allows(fare.price, fare.currency)]
+    fares = [f for f in fares if not nonstop or max(len(f.outbound), len(f.inbound)) == 1]
+    wishes = ["nonstop"] * nonstop + ([f"{cabin.replace('_', ' ')} class"] if cabin else [])
+    wanted = ", ".join(wishes + ([f"at most {budget}"] if max_price else []))
     if not fares:
-        raise NoData(f"no flights were found from {start_label} to {end_label} on {date}")
+        none = f"no flights were found from {start_label} to {end_label} on {date}"
+        raise NoData(f"{none} that are {wanted}" if wanted else none)
     distinct: dict[tuple[object, ...], Offer] = {}
     for fare in sorted(fares, key=lambda fare: fare.price):
         distinct.setdefault((*fare.outbound, *fare.inbound), _offer(fare))
@@ -74,20 +89,22 @@ async def flights(
         destination=end_label,
         date=date,
         return_date=end_date,
-        offers=(choose.get(list)(offers) or offers)[:_MOST],
+        offers=shortened(context, "offers", (choose.get(list)(offers) or offers)[:_MOST]),
         note=notes(
+            *(note for note in (start_note, end_note) if note and places.UNUSED in note),
+            f"Only flights that are {wanted}." if wanted else None,
             SANDBOX_NOTE if any(fare.sandbox for fare in fares) else None,
             f"Prices are for all {travellers} travellers." if travellers > 1 else None,
         ),
     )
 
 
-async def _airport(context: Context, name: str) -> tuple[str, str]:
-    """The code to search by, and a label that shows which place was chosen."""
+async def _airport(context: Context, name: str) -> tuple[str, str, str | None]:
+    """The code to search by, a label that shows which place was chosen, and its note."""
     place = await resolve(context, name)
     if not (code := place.flight_code()):
         raise NoData(f"no airport with scheduled flights is known near {place.label}")
-    return code, f"{place.label} ({code})"
+    return code, f"{place.label} ({code})", place.note
 
 
 def _offer(fare: Fare) -> Offer:

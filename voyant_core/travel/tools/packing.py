@@ -54,6 +54,7 @@ async def packing(
         for_activity=_GEAR[activity] if activity else None,
         essentials=["passport or ID", "medicines", "phone charger", adapter, "walking shoes"],
         note=notes(
+            weather.note if places.UNUSED in (weather.note or "") else None,
             None if clothes else "No weather data was available, so this list is general.",
             "Based on typical weather, not a forecast." if clothes and weather.typical else None,
         ),

@@ -2,10 +2,12 @@
 
 import datetime as dt
 from statistics import fmean
+from zoneinfo import ZoneInfo
 
 from voyant_core.tools.execution import Context
 from voyant_core.tools.registry import Item, NoData, Result, ToolError, tool
 from voyant_core.travel.geo.geocoding import notes, resolve
+from voyant_core.travel.geo.places import Place
 from voyant_core.travel.net.service import Service
 from voyant_core.travel.services import open_meteo
 
@@ -64,6 +66,10 @@ async def weather(
     if start.year < _FIRST_YEAR or end.year > _LAST_YEAR:
         raise NoData(f"there is weather data only from {_FIRST_YEAR} to {_LAST_YEAR}")
     place = await resolve(context, city, country)
+    there = _day_there(place, context)
+    moved = there != context.today and start == context.today
+    if moved:  # a day that was named may mean the traveller's own, so it is kept unless it is past
+        start, end = there, max(end, there) if date or end_date else there
 
     async def fetch(service: Service, first: dt.date, last: dt.date) -> list[Day]:
         rows = await open_meteo.daily(service, context.settings, place, first, last)
@@ -94,10 +100,19 @@ async def weather(
         typical=_period(climate) if climate else None,
         note=notes(
             place.note,
+            f"Today is {there} in {place.name}." if moved else None,
             "Typical values are climate averages, not a forecast." if climate else None,
             f"There is no data after {days[-1].date}." if short else None,
         ),
     )
+
+
+def _day_there(place: Place, context: Context) -> dt.date:
+    """The city's day now. A turn that is set on some other day keeps that."""
+    if context.offline or not place.zone:
+        return context.today
+    there = dt.datetime.now(ZoneInfo(place.zone)).date()
+    return there if abs(there - context.today) <= _DAY else context.today
 
 
 def _horizon(today: dt.date) -> dt.date:

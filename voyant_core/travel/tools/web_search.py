@@ -5,8 +5,9 @@ from voyant_core.tools.registry import Item, NoData, Result, tool
 from voyant_core.travel.net.options import site
 from voyant_core.travel.policies.passages import best_passage, gives_orders
 from voyant_core.travel.services.search import search
+from voyant_core.travel.shortlist import shortened
 
-_MOST = 3
+_MOST = 8
 _LONGEST_TITLE = 80
 
 
@@ -38,4 +39,4 @@ async def web_search(context: Context, query: str) -> WebResults:
     ]
     if not hits:
         raise NoData("the web search found nothing")
-    return WebResults(results=hits[:_MOST])
+    return WebResults(results=shortened(context, "results", hits[:_MOST]))

@@ -28,7 +28,16 @@ _LEAD = rf"(?:{_WEEKDAY},? )?(?:the )?"
 _RETURN = re.compile(
     r"\b(return\w*|back|until|till|check\w*[ -]?out)\b(?! (flight|ticket))\D{0,22}$"
 )
-_REJECTED = re.compile(r"\b(not|instead of|rather than)( on| for)? $")
+_REJECTED = re.compile(
+    r"(\b(not|instead of|rather than|except|forget)|"
+    r"(n['’]t|\bcannot|\bcant|\bno longer) (do|make|manage|go|fly|travel|leave|come)( it)?)"
+    r"( on| for)? $"
+)
+_NO_GOOD = re.compile(r" (is|was|does|will|wo)(n['’]t| not| no)\b(?! too)")
+# The day of asking, where the trip's day is another.
+_ASKING_DAY = re.compile(r"\b(book|buy|pay|decide|know|confirm|reserve)( it| this| them)? $")
+_HOLIDAYS = {"christmas eve": (12, 24), "christmas day": (12, 25)}
+_HOLIDAYS |= {"new years eve": (12, 31), "new years day": (1, 1)}
 _STAY = re.compile(rf"\b(?:for )?({_COUNT})[ -](night)s?\b|\bfor ({_COUNT}) (day|week)s?\b")
 # Words that move the date after them. "For a week from Friday" is a stay, and moves nothing.
 _SHIFT = re.compile(
@@ -93,6 +102,17 @@ def read_dates(
     return first, last if last and last >= (first or last) else None
 
 
+def count_dates(message: str, today: dt.date) -> int:
+    return len(list(_scan(" ".join(message.lower().split()), today)))
+
+
+def without_dates(message: str, today: dt.date) -> str:
+    text = " ".join(message.lower().split())
+    for item in list(_scan(text, today)):
+        text = text.replace(item.words, "#")
+    return text
+
+
 def counted_days(message: str, today: dt.date) -> Iterator[tuple[str, dt.date]]:
     """Each day that `message` counts to, with its words: "in 3 days", "the day before Friday"."""
     for item in _scan(" ".join(message.lower().split()), today):
@@ -114,7 +134,9 @@ def _scan(text: str, today: dt.date) -> Iterator[_Found]:
     for item in sorted(found, key=lambda item: item.match.start()):
         with suppress(ValueError, OverflowError):  # 30 February is no date
             item.days(today, today)
-            if not _REJECTED.search(text[: item.start]):
+            before, after = text[: item.start], text[item.match.end() :]
+            asking = len(found) > 1 and item.words == "today" and _ASKING_DAY.search(before)
+            if not (asking or _REJECTED.search(before) or (found[1:] and _NO_GOOD.match(after))):
                 yield item
 
 
@@ -190,6 +212,11 @@ def _coming(match: re.Match[str], today: dt.date, after: dt.date) -> Days:
     return today, today + _length(match[1], "day") - dt.timedelta(days=1)
 
 
+def _holiday(match: re.Match[str], today: dt.date, after: dt.date) -> Days:
+    day = _HOLIDAYS[re.sub("['’]", "", match[0])]
+    return dt.date(after.year + (day < (after.month, after.day)), *day), None
+
+
 def _near(match: re.Match[str], today: dt.date, after: dt.date) -> Days:
     return today + dt.timedelta(days={"tomorrow": 1, "yesterday": -1}.get(match[0], 0)), None
 
@@ -224,6 +251,7 @@ _READERS = [
             rf"in ({_COUNT}) (day|week)s?|({_COUNT}) (day|week)s? (?:from (?:now|today)|ago)",
             _counted,
         ),
+        (r"christmas (?:eve|day)|new year['’]?s (?:eve|day)", _holiday),
         (r"tomorrow|yesterday|today|tonight|right now|this (?:morning|afternoon|evening)", _near),
         (rf"(?:in|during|next|this) (?P<month>{_MONTH}){_YEAR}", _whole_month),
     )

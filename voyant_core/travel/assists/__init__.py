@@ -1,0 +1,1 @@
+"""The assists that the `compact` prompts switch on. docs/prompts.md lists them."""
