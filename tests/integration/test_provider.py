@@ -106,7 +106,7 @@ def test_the_public_error_samples_are_classified(shared):
     ):
         with pytest.raises(wire.Fault) as caught:
             wire.read(status, {}, (shared / f"samples/{name}.json").read_text())
-        assert caught.value.kind == kind and words in caught.value.reason
+        assert caught.value.kind == kind and words in caught.value.reason + caught.value.advice
 
 
 @pytest.mark.parametrize(

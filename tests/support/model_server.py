@@ -82,6 +82,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if self.path.endswith("/responses"):
+            return self.send_error(404)
         self.server.requests.append(body)
         answer = self.server.usual[stage_of(body)]
         with suppress(IndexError):

@@ -143,7 +143,7 @@ def serve(host: str, port: int | None, as_json: bool) -> None:
     """Serve the assistant over HTTP."""
     import uvicorn
 
-    from voyant_core.server.access import is_loopback
+    from voyant_core.network import is_loopback
     from voyant_core.server.app import create_app
 
     settings = options.settings().given(port=port)

@@ -7,6 +7,10 @@ from contextlib import asynccontextmanager
 from voyant_core.llm.request import ModelError
 
 
+class OverBudget(ModelError):
+    """A call that was not made, for its cost."""
+
+
 class Budget:
     """`spent` and `limit` are in dollars. A call's cost is known only when it ends, so near the
     limit calls go one at a time, and the limit is passed by about one call."""
@@ -28,7 +32,7 @@ class Budget:
 
     @asynccontextmanager
     async def room(self) -> AsyncIterator[None]:
-        """Wait until one more call can be afforded. Raises a fatal ModelError if it cannot."""
+        """Wait until one more call can be afforded. Raises OverBudget if it cannot."""
         while self.limit is not None and not self._affordable(self.limit):
             self._ended.clear()
             await self._ended.wait()
@@ -41,13 +45,13 @@ class Budget:
 
     def _affordable(self, limit: float) -> bool:
         if self._unpriced:
-            raise ModelError(
+            raise OverBudget(
                 f"The limit of ${limit:g} cannot be kept, since the cost of a call to "
                 f"{self._unpriced} is unknown. Give its price in LLM_PRICES, or limit the calls.",
                 fatal=True,
             )
         if round(self.spent, 9) >= limit:
-            raise ModelError(
+            raise OverBudget(
                 f"Stopped at the cost limit of ${limit:g}, with ${self.spent:.4g} spent. "
                 "Run it again to go on from here.",
                 fatal=True,

@@ -9,15 +9,18 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_args
 from weakref import WeakValueDictionary
 
 from voyant_core.errors import InputError, RunError, nearest
-from voyant_core.llm import prices
-from voyant_core.llm.budget import Budget
+from voyant_core.llm import prices, setups
+from voyant_core.llm.budget import Budget, OverBudget
 from voyant_core.llm.embedded import catalog
+from voyant_core.llm.endpoint import Endpoint, endpoint_of
 from voyant_core.llm.recordings import Recordings
 from voyant_core.llm.request import ModelError, Reply, Request, Unusable
+from voyant_core.notices import say_once
 from voyant_core.records import ModelCall
-from voyant_core.settings import Settings
+from voyant_core.settings import EMBEDDED_MODEL, Settings
 
 if TYPE_CHECKING:
+    from voyant_core.llm.negotiation import Negotiator
     from voyant_core.llm.provider import Provider
 
 T = TypeVar("T")
@@ -50,9 +53,11 @@ class Models:
             raise InputError(f"there is no mode '{mode}'. {nearest(mode, get_args(Mode))}")
         if not settings.model:
             raise InputError("a provider is set but LLM_MODEL is not. Name one of its models.")
+        if recordings:
+            settings = setups.as_recorded(settings, recordings, mode)
         self.settings, self.mode, self.max_calls = settings, mode, max_calls
-        self.embedded = settings.base_url is None and not settings.replay_only
-        self.judge_embedded = self.embedded and settings.judge_url is None
+        self.embedded = not settings.hosted
+        self.judge_embedded = not settings.hosted_judge
         self.plan_model = settings.plan_model or settings.model
         self.judge_model = settings.judge_model or settings.model
         if self.embedded:
@@ -72,7 +77,11 @@ class Models:
         self.max_distinct: int | None = None  # a limit on `used`, live and replayed alike
         self.fatal: RunError | None = None
         self.missed: RunError | None = None
-        self._providers: dict[tuple[asyncio.AbstractEventLoop, str], Provider] = {}
+        self.notices: list[str] = []
+        self.negotiators: dict[Endpoint, Negotiator] = {}
+        self._providers: dict[tuple[asyncio.AbstractEventLoop, Endpoint], Provider] = {}
+        self._writers: set[str] = set()
+        self._unnoted = recordings
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def ask(self, request: Request, parse: Parser[T], calls: list[ModelCall]) -> T:
@@ -92,10 +101,10 @@ class Models:
 
     def estimate(self, stage: str, prompt_tokens: float, completion_tokens: float) -> float | None:
         """Dollars for so many tokens at a stage, or None if its model has no known price."""
-        if self.judge_embedded if stage == "verify" else self.embedded:
+        if not self._is_hosted(stage):
             return 0
         model = {"plan": self.plan_model, "verify": self.judge_model}.get(stage)
-        url = (self.settings.judge_url if stage == "verify" else None) or self.settings.base_url
+        url = endpoint.url if (endpoint := endpoint_of(stage, self.settings)) else None
         usage = Reply(
             message={},
             prompt_tokens=round(prompt_tokens),
@@ -117,6 +126,8 @@ class Models:
         spent = self.max_distinct is not None and len(self.used) >= self.max_distinct
         if spent and request.key not in self.used:
             raise ModelError(f"The budget of {self.max_distinct} calls is spent.", fatal=True)
+        if request.stage == "blend":
+            self._writers.add(request.model)
         fresh = self.mode == "live" and request.key not in self.used
         if not fresh and (reply := self.recordings.get(request)):
             try:
@@ -125,15 +136,23 @@ class Models:
                 raise ModelError(f"The recording {request.key} is unusable: {problem}.") from None
             self.used.add(request.key)
             self.replayed[request.stage] += 1
-            calls.append(_call(request, request.key, reply, "replayed"))
+            calls.append(_call(request, request.key, self._replayed(request, reply), "replayed"))
             return value
-        if self.mode == "replay":
-            raise self._miss(request)
+        no_provider = bool(self.settings.replay_only) and self._is_hosted(request.stage)
+        if self.mode == "replay" or no_provider:
+            raise self._miss(request, no_provider)
+        if request.stage == "verify" and request.model in self._writers:
+            self._say(
+                f"{request.model} judges its own replies, and may share their blind spots. "
+                "LLM_JUDGE_MODEL names another judge."
+            )
         attempt = request
         while True:
             reply = await self._complete(attempt)
             calls.append(_call(attempt, request.key, reply, "live"))
             try:
+                if reply.problem:
+                    raise Unusable(reply.problem)
                 if reply.truncated:
                     raise Unusable("the answer was cut off at the token limit")
                 value = parse(reply.message)
@@ -143,17 +162,21 @@ class Models:
                     raise ModelError(message) from None
                 attempt = _second_try(request, reply, problem)
             else:
-                self.recordings.put(request, reply)
+                self._keep(request, reply)
                 self.used.add(request.key)
                 return value
 
-    def _miss(self, request: Request) -> ModelError:
+    def _miss(self, request: Request, no_provider: bool) -> ModelError:
         size = sum(len(message.get("content") or "") for message in request.messages)
         self.missed_tokens.setdefault(request.stage, []).append(round(size / _CHARACTERS_A_TOKEN))
-        error = ModelError(
-            f"No recording for this {request.stage} call: {self.recordings.explain_miss(request)}. "
-            "To record it, run the command again in auto mode, as in `voyant eval --mode auto`."
+        remedy = (
+            f"To record it, set the provider of {request.model} in .env. For the embedded model "
+            f"instead, set LLM_MODEL={EMBEDDED_MODEL}"
+            if no_provider
+            else "To record it, run the command again in auto mode, as in `voyant eval --mode auto`"
         )
+        cause = self.recordings.explain_miss(request)
+        error = ModelError(f"No recording for this {request.stage} call: {cause}. {remedy}.")
         self.missed = self.missed or error
         return error
 
@@ -165,36 +188,75 @@ class Models:
                 fatal=True,
             )
         self.live[request.stage] += 1
-        if not self.embedded:
-            url = self.settings.base_url
+        if (endpoint := endpoint_of(request.stage, self.settings)) is None:
+            from voyant_core.llm.embedded import runtime
+
+            return await runtime.complete(request, self.settings, self._provider)
+        try:
             async with self.budget.room():
-                reply = await self._provider(url, self.settings.api_key).complete(request)
-                if reply.cost is None:
-                    cost = prices.cost(reply, request.model, url, self.settings)
-                    reply = reply.model_copy(update={"cost": cost})
-                self.budget.pay(request.model, reply.cost)
-            return reply
-        from voyant_core.llm.embedded import service
+                return await self._provider(endpoint).complete(request)
+        except OverBudget:
+            self.live[request.stage] -= 1
+            raise
 
-        server = await asyncio.to_thread(service.ensure, request.model, self.settings)
-        return await self._provider(server.url, server.key).complete(request)
+    def _provider(self, endpoint: Endpoint) -> "Provider":
+        from voyant_core.llm.negotiation import Negotiator
+        from voyant_core.llm.provider import Provider
 
-    def _provider(self, url: str | None, key: str | None) -> "Provider":
-        from voyant_core.llm.provider import Endpoint, Provider
-
-        place = (asyncio.get_running_loop(), str(url))
+        place = (asyncio.get_running_loop(), endpoint)
         if place not in self._providers:
-            self._providers[place] = Provider(Endpoint(str(url), key, self.embedded), self.settings)
+            fullest = {"tools": "responses"} if endpoint.wants_responses else {}
+            known = self.negotiators.setdefault(endpoint, Negotiator(fullest, self._say))
+            self._providers[place] = Provider(endpoint, self.settings, known, self._pay)
         return self._providers[place]
+
+    def _pay(self, request: Request, reply: Reply, endpoint: Endpoint) -> Reply:
+        if endpoint.embedded:
+            return reply
+        cost = reply.cost
+        if cost is None:
+            cost = prices.cost(reply, request.model, endpoint.url, self.settings)
+        self.budget.pay(request.model, cost)
+        return reply.model_copy(update={"cost": cost})
+
+    def _is_hosted(self, stage: str) -> bool:
+        return not (self.judge_embedded if stage == "verify" else self.embedded)
+
+    def _replayed(self, request: Request, reply: Reply) -> Reply:
+        """A recording, with a cost if it was made before its price was known."""
+        if not self._is_hosted(request.stage):
+            return reply
+        endpoint = endpoint_of(request.stage, self.settings)
+        if endpoint and reply.address not in (None, endpoint.host):
+            self._say(
+                f"recordings of {request.model} made at {reply.address} are replayed, though the "
+                f"address is now {endpoint.host}. To ask there, use `--mode live`."
+            )
+        if reply.cost is None and (self.settings.prices or not reply.address):
+            cost = prices.cost(reply, request.model, endpoint.url if endpoint else None, self.settings)
+            return reply.model_copy(update={"cost": cost})
+        return reply
+
+    def _keep(self, request: Request, reply: Reply) -> None:
+        self.recordings.put(request, reply, self.settings)
+        if self._unnoted == self.recordings.folder:
+            setups.note(self.settings, self.recordings.folder)
+            self._unnoted = None
+
+    def _say(self, text: str) -> None:
+        if text not in self.notices:
+            self.notices.append(text)
+            say_once(self.settings.root, text)
 
 
 def _second_try(request: Request, reply: Reply, problem: Unusable) -> Request:
     if reply.truncated:
-        return replace(request, max_tokens=request.max_tokens * 3)
+        return replace(request, stretch=3)
     # As plain text, since a broken tool call cannot be answered with a tool message.
     said = reply.message.get("content") or str(reply.message.get("tool_calls") or "(nothing)")
+    thought = {name: text for name, text in reply.message.items() if name == "reasoning_content"}
     repair = (
-        {"role": "assistant", "content": said},
+        {"role": "assistant", "content": said} | thought,
         {"role": "user", "content": request.repair.replace("{problem}", str(problem))},
     )
     return replace(request, messages=request.messages + repair)
@@ -210,5 +272,5 @@ def _call(
         origin=origin,
         messages=request.messages,
         response=reply.message,
-        **reply.model_dump(exclude={"message", "truncated", "address"}),
+        **reply.model_dump(exclude={"message", "truncated", "problem", "address"}),
     )

@@ -1,178 +1,122 @@
-"""One OpenAI-compatible endpoint: time-outs, retries, and parameters that it will not take."""
+"""One OpenAI-compatible endpoint: how often a request is tried, and how its failure reads."""
 
 import asyncio
-import json
 import math
 import random
 import time
 from collections import Counter
-from dataclasses import dataclass
-from typing import Any
-from urllib.parse import urlsplit
-
-import httpx2
-import openai
+from collections.abc import Callable
 
 from voyant_core.files import well_formed
-from voyant_core.llm import schema, wire
+from voyant_core.llm import forms, schema
+from voyant_core.llm.connection import Connections
+from voyant_core.llm.endpoint import Endpoint
+from voyant_core.llm.faults import Fault
+from voyant_core.llm.negotiation import Negotiator
 from voyant_core.llm.request import ModelError, Reply, Request
 from voyant_core.llm.throttle import Throttle
+from voyant_core.redaction import redact, redact_data
 from voyant_core.settings import Settings
 
 BACK_OFF_SECONDS = 0.25
 _LONGEST_WAIT = 120
-_CONNECT_SECONDS = 3
+_LONGEST_REASON = 600
 _ATTEMPTS = {"busy": 8, "passing": 5, "unreachable": 3, "garbled": 2}
 _DEAD_AFTER = 3
-# Room for the reasoning that hosted models count against the limit.
-_REASONING_TOKENS = 2000
-_ADAPTABLE = (
-    "max_tokens",
-    "reasoning_effort",
-    "temperature",
-    "seed",
-    "response_format",
-    "json_schema",
-    "tool",
-)
 
-
-@dataclass(frozen=True)
-class Endpoint:
-    url: str
-    key: str | None
-    embedded: bool = False
+Pay = Callable[[Request, Reply, Endpoint], Reply]
 
 
 class Provider:
-    """Use one on a single event loop."""
+    """Use one on a single event loop. `pay` sees every answer, also one that is not used."""
 
-    def __init__(self, endpoint: Endpoint, settings: Settings) -> None:
+    def __init__(
+        self, endpoint: Endpoint, settings: Settings, negotiator: Negotiator, pay: Pay
+    ) -> None:
         self.endpoint, self.settings = endpoint, settings
         # The embedded server keeps each prompt's start in one slot, which two calls cannot share.
         self.throttle = Throttle(1 if endpoint.embedded else math.inf)
-        self._rejected: dict[str, set[str]] = {}
-        self._strict: dict[str, schema.Schema] = {}
+        self._negotiator, self._pay = negotiator, pay
+        self._connections = Connections(endpoint)
         self._given_up = 0
-        # A client for each request in flight: one shared pool scans all of its connections on
-        # every request, which at fifty of them costs more than the rest of the turn.
-        self._idle: list[openai.AsyncOpenAI] = []
-        self._tls = httpx2.create_ssl_context()
 
     async def close(self) -> None:
-        while self._idle:
-            await self._idle.pop().close()
-
-    def _client(self) -> openai.AsyncOpenAI:
-        return openai.AsyncOpenAI(
-            base_url=self.endpoint.url,
-            api_key=self.endpoint.key or "none",
-            max_retries=0,
-            timeout=httpx2.Timeout(self.settings.timeout, connect=_CONNECT_SECONDS),
-            http_client=openai.DefaultAsyncHttpxClient(verify=self._tls),
-        )
+        await self._connections.close()
 
     async def complete(self, request: Request) -> Reply:
-        """The model's reply, after as many tries as the kind of fault deserves."""
+        """The model's reply, in the fullest form that it takes. Raises ModelError."""
+        try:
+            reply = await self._negotiator.send(request, self._persist)
+        except Fault as fault:
+            raise self._error(fault) from None
+        self._given_up = 0
+        return reply
+
+    async def _persist(self, request: Request, form: forms.Form) -> Reply:
+        """Send one form as often as the kind of fault deserves."""
         faults: Counter[str] = Counter()
-        rejected = self._rejected.setdefault(request.model, set())
         while True:
-            known = frozenset(rejected)
             try:
-                reply = await self._send(self._body(request, known))
-            except wire.Fault as fault:
-                if fault.kind == "rejected" and (names := _blamed(fault) - known):
-                    rejected.add(min(names, key=_ADAPTABLE.index))
-                    continue
+                return await self._send(request, form)
+            except Fault as fault:
+                if fault.kind == "botched":
+                    message = {"role": "assistant", "content": fault.written}
+                    return Reply(
+                        message=redact_data(message, self.settings),
+                        cost=0,
+                        problem=self._told(fault),
+                    )
                 faults[fault.kind] += 1
                 tries = faults[fault.kind]
-                if tries >= _ATTEMPTS.get(fault.kind, 1) or (fault.wait or 0) > _LONGEST_WAIT:
-                    raise self._error(fault) from None
+                if tries >= _ATTEMPTS.get(fault.kind, 1) or fault.wait > _LONGEST_WAIT:
+                    raise
                 pause = BACK_OFF_SECONDS * 2 ** (tries - 1) * random.uniform(0.5, 1.5)
-                await asyncio.sleep(max(fault.wait or 0, pause))
-            else:
-                self._given_up = 0
-                return reply
+                await asyncio.sleep(max(fault.wait, pause))
 
-    def _error(self, fault: wire.Fault) -> ModelError:
-        self._given_up += fault.kind in ("busy", "passing")
-        dead = fault.kind == "unreachable" or self._given_up >= _DEAD_AFTER
-        advice = ". Check that it is running, and LLM_PROVIDER_BASEURL" if dead else ""
-        host = urlsplit(self.endpoint.url).netloc.rpartition("@")[2]
-        message = f"The model at {host} failed: {fault.reason[:600].rstrip('.')}{advice}."
-        return ModelError(message, fatal=dead or fault.kind == "fatal")
-
-    async def _send(self, body: dict[str, Any]) -> Reply:
+    async def _send(self, request: Request, form: forms.Form) -> Reply:
+        embedded, on_text = self.endpoint.embedded, request.on_text
+        body = forms.body_of(request, form, embedded)
+        seconds = self.settings.seconds_for(request.max_tokens * request.stretch)
         async with self.throttle.slot() as ticket:
             started = time.perf_counter()
-            response = await self._post(body)
             try:
-                text = self.settings.redact(response.text)
-                reply = wire.read(response.status_code, response.headers, text)
-            except wire.Fault as fault:
-                fault.reason = well_formed(fault.reason)
+                reply = await self._connections.post(
+                    body,
+                    seconds,
+                    on_text and (lambda text: on_text(self.settings.redact(well_formed(text)))),
+                )
+            except Fault as fault:
                 if fault.kind == "busy":
                     self.throttle.busy(ticket)
                 raise
             self.throttle.served()
-        message = json.loads(well_formed(json.dumps(reply.message, ensure_ascii=False)))
-        elapsed = round((time.perf_counter() - started) * 1000)
-        return reply.model_copy(update={"message": message, "latency_ms": elapsed})
-
-    async def _post(self, body: dict[str, Any]) -> httpx2.Response:
-        data = json.dumps(body).encode()  # the SDK's own encoder walks the schema in Python
-        client = self._idle.pop() if self._idle else self._client()
-        try:
-            # The SDK's time-out is for each read, so a body that trickles in would outlast it.
-            async with asyncio.timeout(self.settings.timeout):
-                return await client.post("/chat/completions", content=data, cast_to=httpx2.Response)
-        except openai.APIStatusError as error:
-            return error.response
-        except (openai.APIConnectionError, TimeoutError) as error:
-            if isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout):
-                raise wire.Fault("unreachable", "no connection could be made") from None
-            if isinstance(error, openai.APITimeoutError | TimeoutError):
-                reason = f"no answer within {self.settings.timeout:g} s (LLM_TIMEOUT)"
-                raise wire.Fault("passing", reason) from None
-            raise wire.Fault("passing", "the connection broke") from None
-        finally:
-            self._idle.append(client)
-
-    def _body(self, request: Request, rejected: frozenset[str]) -> dict[str, Any]:
-        embedded = self.endpoint.embedded
-        limit = "max_completion_tokens" if "max_tokens" in rejected else "max_tokens"
-        body: dict[str, Any] = {
-            "model": request.model,
-            "messages": [_inert(m) for m in request.messages] if embedded else request.messages,
-            limit: request.max_tokens + (0 if embedded else _REASONING_TOKENS),
+        message = reply.message
+        if request.schema and "content" in message and not embedded and "format" not in form:
+            message = message | {"content": schema.unblanked(message["content"], request.schema)}
+        update = {
+            "message": redact_data(message, self.settings),
+            "latency_ms": round((time.perf_counter() - started) * 1000),
+            "address": None if embedded else self.endpoint.host,
         }
-        if "temperature" not in rejected:
-            body["temperature"] = request.temperature
-        if request.temperature and "seed" not in rejected:
-            body["seed"] = request.repeat
-        if request.schema and not rejected & {"response_format", "json_schema"}:
-            shape = request.schema
-            if not embedded:
-                if (form := request.parts["format"]) not in self._strict:
-                    self._strict[form] = schema.strict(shape)
-                shape = self._strict[form]
-            body["response_format"] = {
-                "type": "json_schema",
-                "json_schema": {"name": request.stage, "strict": True, "schema": shape},
-            }
-        if request.tools and "tool" not in rejected:
-            body["tools"] = request.tools
-            if "reasoning_effort" in rejected:
-                body["reasoning_effort"] = "none"
-        return body
+        return self._pay(request, reply.model_copy(update=update), self.endpoint)
 
+    def _told(self, fault: Fault) -> str:
+        # Redacted before it is cut, or half a key could remain.
+        return redact(well_formed(fault.reason), self.settings)[:_LONGEST_REASON].rstrip(".")
 
-def _blamed(fault: wire.Fault) -> set[str]:
-    """The parameters that a 400 names, of those that a request can do without."""
-    text = str(fault.param or fault.reason).lower()
-    return {name for name in _ADAPTABLE if name in text}
-
-
-def _inert(message: dict[str, Any]) -> dict[str, Any]:
-    """llama.cpp reads `<|end_of_text|>` in a message as the real token, so break such markers."""
-    return message | {"content": message["content"].replace("<|", "< |")}
+    def _error(self, fault: Fault) -> ModelError:
+        self._given_up += fault.kind in ("busy", "passing")
+        dead = fault.kind == "unreachable" or self._given_up >= _DEAD_AFTER
+        advice = fault.advice
+        if fault.wait > _LONGEST_WAIT:
+            advice = f"It asks for a wait of {math.ceil(fault.wait / 60)} minutes"
+        elif dead and not advice:
+            running = "Check that it is running, and LLM_PROVIDER_BASEURL"
+            advice = "Try again later" if fault.kind == "busy" else running
+        elif "LLM_API_KEY" in advice and not self.endpoint.key:
+            advice = "Set LLM_API_KEY: no other key is sent to this address"
+        elif self.endpoint.embedded and "context" in fault.reason:
+            advice = f"Raise VOYANT_CONTEXT from {self.settings.context}"
+        told = ". ".join(filter(None, (self._told(fault), self.endpoint.own_names(advice))))
+        message = f"The model at {self.endpoint.host} failed: {told}."
+        return ModelError(message, fatal=dead or fault.kind == "fatal")

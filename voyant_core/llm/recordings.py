@@ -3,19 +3,24 @@
 import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from voyant_core.errors import InputError
 from voyant_core.files import read_text, write_text
 from voyant_core.llm.request import ModelError, Reply, Request
+from voyant_core.redaction import redact_data
+from voyant_core.settings import Settings
 
 FORMAT = 1
 _CHANGES = {
     "prompt": "{file} has changed in the sections that the {stage} stage sends",
-    "model": "it was recorded with the model {model}",
-    "format": "a tool's arguments have changed",
-    "sampling": "this repeat or temperature was never recorded",
+    "format": "the schema or the tools on offer have changed",
+    "max_tokens": "it was recorded with max_tokens {max_tokens}",
+    "temperature": "it was recorded at temperature {temperature:g}",
+    "repeat": "this repeat was never recorded",
+    "effort": "it was recorded with reasoning_effort {effort}",
 }
 
 
@@ -25,17 +30,19 @@ class Recordings:
     def __init__(self, folder: Path, fallbacks: Sequence[Path] = ()) -> None:
         self.folder = folder
         self._folders = (folder, *fallbacks)
-        self._by_input: dict[str, list[dict[str, Any]]] | None = None
+        self._known: dict[str, dict[str, list[dict[str, Any]]]] = {}
 
     def get(self, request: Request) -> Reply | None:
         name = f"{request.stage}/{request.key}"
         text = self.load(name)
         return None if text is None else self._parse(name, text)[1]
 
-    def put(self, request: Request, reply: Reply) -> None:
+    def put(self, request: Request, reply: Reply, settings: Settings | None = None) -> None:
+        """With `settings`, the copy of the input is redacted. The key stays as it is."""
+        said = request.parts["input"]
         saved = {
             "format": FORMAT,
-            "request": request.parts,
+            "request": request.parts | {"input": redact_data(said, settings) if settings else said},
             "reply": reply.model_dump(exclude_defaults=True),
         }
         text = json.dumps(saved, indent=1, ensure_ascii=False)
@@ -57,20 +64,41 @@ class Recordings:
         files = self.folder.glob(f"*/{'[0-9a-f]' * 24}.json")
         return sorted(f"{file.parent.name}/{file.stem}" for file in files)
 
+    def made(self, stage: str) -> Iterator[tuple[dict[str, Any], Reply]]:
+        """The request and the reply of each sound recording of a stage."""
+        for name in self.names():
+            with suppress(ModelError):  # a damaged file is reported when its own request comes
+                if name.startswith(f"{stage}/"):
+                    yield self._parse(name, self.load(name) or "")
+
     def explain_miss(self, request: Request) -> str:
         """What differs from the nearest recording of the same input."""
-        if self._by_input is None:
-            self._by_input = {}
-            for parts in self._requests():
-                self._by_input.setdefault(str(parts["input"]), []).append(parts)
+        if request.stage not in self._known:
+            self._known[request.stage] = {}
+            for source in (self, *map(Recordings, self._folders[1:])):
+                for parts, _ in source.made(request.stage):
+                    known = self._known[request.stage].setdefault(str(parts["input"]), [])
+                    known.append(_aspects(parts))
+        by_input, new = self._known[request.stage], _aspects(request.parts)
+        alike = by_input.get(str(request.parts["input"]), [])
+        # Another model gets other schemas, tools and perhaps prompts, so that is the cause.
+        models = {old["model"] for old in alike or chain.from_iterable(by_input.values())}
+        own = any(old["model"] == request.model for each in by_input.values() for old in each)
+        if models and not own:
+            return (
+                f"it was recorded with the model {' or '.join(sorted(models))}, not {new['model']}"
+            )
         changes = [
             [
-                sentence.format(file=request.prompt_file, stage=request.stage, model=old["model"])
-                for part, sentence in _CHANGES.items()
-                if old[part] != request.parts[part]
+                sentence.format(file=request.prompt_file, stage=request.stage, **old)
+                for aspect, sentence in _CHANGES.items()
+                if old[aspect] != new[aspect]
             ]
-            for old in self._by_input.get(str(request.parts["input"]), ())
+            for old in alike
+            if old["model"] == request.model
         ]
+        if alike and not changes:
+            return f"this input was recorded only with the model {' or '.join(sorted(models))}"
         nearest = min(changes, key=len, default=None)
         return " and ".join(nearest or [f"this input to {request.prompt_file} is new"])
 
@@ -85,11 +113,6 @@ class Recordings:
         paths = [folder / f"{name}.json" for folder in self._folders]
         return next((path for path in paths[:-1] if path.exists()), paths[-1])
 
-    def _requests(self) -> Iterator[dict[str, Any]]:
-        for name in self.names():
-            with suppress(ModelError):  # a damaged file is reported when its own request comes
-                yield self._parse(name, self.load(name) or "")[0]
-
     def _parse(self, name: str, text: str) -> tuple[dict[str, Any], Reply]:
         try:
             saved = json.loads(text)
@@ -99,6 +122,11 @@ class Recordings:
         except (ValueError, LookupError, TypeError):
             problem = "is damaged. Restore it from git, or delete it to record it again"
         raise ModelError(f"The recording {self._path(name)} {problem}.")
+
+
+def _aspects(parts: dict[str, Any]) -> dict[str, Any]:
+    sampling = zip(("max_tokens", "temperature", "repeat"), parts["sampling"], strict=True)
+    return {"effort": "unset"} | parts | dict(sampling) | {"input": None}
 
 
 class Travelling(Recordings):

@@ -75,10 +75,14 @@ class Request:
 
 
 class Reply(Record):
-    """A completed answer. `message` is the assistant's, with any fields that must be sent back."""
+    """A completed answer. `message` is the assistant's, with all of its fields.
+
+    `problem` says why the provider could not parse what the model wrote; `address` is its host.
+    """
 
     message: dict[str, Any]
     truncated: bool = False
+    problem: str | None = None
     prompt_tokens: int = 0
     completion_tokens: int = 0
     cached_tokens: int = 0

@@ -1,30 +1,15 @@
-"""Reading a chat completion, or an error, from any OpenAI-compatible server."""
+"""Reading a chat completion from any OpenAI-compatible server."""
 
-import email.utils
 import json
-import re
-import time
 from collections.abc import Mapping
-from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
+from voyant_core.llm import responses_api
+from voyant_core.llm.faults import Fault, fault_of
 from voyant_core.llm.request import Reply
+from voyant_core.network import retry_after
 
-_NO_CREDIT = re.compile(r"insufficient_quota|credit_balance|spend_limit_exceeded")
-_SENT_BACK = ("content", "tool_calls", "reasoning_details", "extra_content")
-
-Kind = Literal["busy", "passing", "garbled", "unreachable", "rejected", "refused", "fatal"]
-
-
-@dataclass
-class Fault(Exception):
-    """A request that brought no answer. `kind` decides what is tried next."""
-
-    kind: Kind
-    reason: str
-    param: str | None = None
-    wait: float | None = None
+__all__ = ["Fault", "read", "reply_in"]
 
 
 def read(status: int, headers: Mapping[str, str], text: str) -> Reply:
@@ -32,14 +17,22 @@ def read(status: int, headers: Mapping[str, str], text: str) -> Reply:
     try:
         body = json.loads(text)
     except (ValueError, RecursionError):
-        body = None
+        body = text
     if status >= 300:
-        raise _fault(status, body if isinstance(body, dict) else {}, _retry_after(headers))
+        raise fault_of(status, body, retry_after(headers, status))
+    return reply_in(body, retry_after(headers, status))
+
+
+def reply_in(body: Any, wait: float = 0) -> Reply:
+    """The reply in a body that came with status 200."""
     try:
+        body = body[0] if isinstance(body, list) else body
+        if "output" in body and not body.get("error"):
+            body = responses_api.as_completion(body)
         if body.get("error") or body["choices"][0].get("error"):
-            fault = _fault(status, body if body.get("error") else body["choices"][0], None)
+            failed = body if body.get("error") else body["choices"][0]
+            fault = fault_of(200, {"error": failed["error"]}, wait)
             fault.kind = "garbled" if fault.kind in ("busy", "passing") else fault.kind
-            fault.wait = _retry_after(headers)
             raise fault
         return _reply(body)
     except (AttributeError, LookupError, TypeError, ValueError) as error:
@@ -47,62 +40,49 @@ def read(status: int, headers: Mapping[str, str], text: str) -> Reply:
 
 
 def _reply(body: dict[str, Any]) -> Reply:
-    choice, usage = body["choices"][0], body.get("usage") or {}
+    choice = body["choices"][0]
     message, finish = choice["message"], choice.get("finish_reason")
     if message.get("refusal") or finish == "content_filter":
         raise Fault("refused", f"the model declined: {message.get('refusal') or finish}")
     if finish == "error":
         raise Fault("garbled", "the provider stopped with an error")
-    kept = {name: message[name] for name in _SENT_BACK if message.get(name)}
-    if isinstance(kept.get("content"), list):
-        kept["content"] = "".join(part.get("text", "") for part in kept["content"])
-    cost = usage.get("cost")
+    return Reply(
+        message=_whole(message),
+        truncated=finish in ("length", "model_length"),
+        provider=body.get("provider"),
+        **_usage(body.get("usage") or {}),
+    )
+
+
+def _whole(message: dict[str, Any]) -> dict[str, Any]:
+    """Every field that has a value, since a provider may want any of them back."""
+    kept = {name: value for name, value in message.items() if value not in (None, [], {})}
+    if isinstance(parts := kept.get("content"), list):
+        kept["content"] = "".join(part.get("text", "") for part in parts)
+        if any("text" not in part for part in parts):
+            kept["content_parts"] = parts
+    if not kept.get("content"):
+        kept.pop("content", None)
+    for number, call in enumerate(kept.get("tool_calls", ())):
+        call["id"] = call.get("id") or f"call{number:05}"
+        if isinstance((function := call.get("function") or {}).get("arguments"), dict):
+            function["arguments"] = json.dumps(function["arguments"], ensure_ascii=False)
+    return kept | {"role": "assistant"}
+
+
+def _usage(usage: dict[str, Any]) -> dict[str, Any]:
+    read, written = usage.get("prompt_tokens") or 0, usage.get("completion_tokens") or 0
+    # Gemini and xAI count thinking in the total alone, and bill it as output.
+    unlisted = max(0, (usage.get("total_tokens") or 0) - read - written)
+    cached = (usage.get("prompt_tokens_details") or {}).get("cached_tokens")
+    reasoning = (usage.get("completion_tokens_details") or {}).get("reasoning_tokens")
+    cost = usage.get("cost") if isinstance(usage.get("cost"), int | float) else None
     if usage.get("is_byok"):
         cost = (cost or 0) + ((usage.get("cost_details") or {}).get("upstream_inference_cost") or 0)
-    return Reply(
-        message={"role": "assistant", **kept},
-        truncated=finish == "length",
-        prompt_tokens=usage.get("prompt_tokens") or 0,
-        completion_tokens=usage.get("completion_tokens") or 0,
-        cost=cost,
-        provider=body.get("provider"),
-    )
-
-
-def _fault(status: int, body: dict[str, Any], wait: float | None) -> Fault:
-    error = body.get("error", body)  # older vLLM puts the fields at the top level
-    if not isinstance(error, dict):
-        error = {"message": error}
-    metadata = error.get("metadata")
-    inner = metadata.get("raw") if isinstance(metadata, dict) else None
-    if status == 200:
-        status = int(error["code"]) if str(error.get("code")).isdecimal() else 500
-    reason = ": ".join(
-        str(part) for part in (f"HTTP {status}", error.get("message"), inner) if part
-    )
-    labels = f"{error.get('type')} {error.get('code')}"
-    moderated = isinstance(metadata, dict) and "reasons" in metadata
-    if status == 402 or _NO_CREDIT.search(labels):
-        return Fault("fatal", f"{reason.rstrip('.')}. Add credit, or use another provider")
-    if status == 401 or (status == 403 and not moderated):
-        return Fault("fatal", f"{reason.rstrip('.')}. Check LLM_API_KEY")
-    if "exceed_context_size" in labels or moderated:
-        return Fault("refused", reason)
-    if status == 429:
-        return Fault("busy", reason, wait=wait)
-    if status in (408, 409) or status >= 500:
-        return Fault("passing", reason, wait=wait)
-    if status in (404, 405) or status < 400:
-        return Fault("fatal", f"{reason.rstrip('.')}. Check LLM_MODEL and LLM_PROVIDER_BASEURL")
-    return Fault("rejected", reason, param=error.get("param"))
-
-
-def _retry_after(headers: Mapping[str, str]) -> float | None:
-    with suppress(KeyError, ValueError):
-        return max(0, float(headers["retry-after-ms"]) / 1000)
-    with suppress(KeyError, ValueError):
-        return max(0, float(headers["retry-after"]))
-    with suppress(KeyError, ValueError):
-        moment = email.utils.parsedate_to_datetime(headers["retry-after"])
-        return max(0, moment.timestamp() - time.time())
-    return None
+    return {
+        "prompt_tokens": read,
+        "completion_tokens": written + unlisted,
+        "cached_tokens": cached or usage.get("prompt_cache_hit_tokens") or 0,
+        "reasoning_tokens": reasoning or unlisted,
+        "cost": cost,
+    }

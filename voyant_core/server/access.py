@@ -1,20 +1,14 @@
 """Who may talk to the server, and how much they may send."""
 
-import ipaddress
 import secrets
 
 from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from voyant_core.network import is_loopback
+
 LARGEST_BODY = 64_000
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"
 
 
 class Access:

@@ -9,6 +9,7 @@ import pytest
 from support.services import TODAY, Reply
 
 from voyant_core import logs
+from voyant_core.network import retry_after
 from voyant_core.settings import Settings
 from voyant_core.tools.registry import NoData, ToolError, all_tools
 from voyant_core.travel.geo.places import Place
@@ -146,10 +147,10 @@ async def test_a_long_retry_after_is_not_waited_for(services):
 
 def test_retry_after_is_read_in_each_form():
     later = email.utils.format_datetime(dt.datetime.now(dt.UTC) + dt.timedelta(hours=2))
-    assert guards.retry_after({"retry-after": "2"}) == 2
-    assert guards.retry_after({"x-ratelimit-reset": "1, 86400"}) == 1
-    assert 3600 < guards.retry_after({"ratelimit-reset": later}) <= 7200
-    assert guards.retry_after({"retry-after": "soon"}) == 0
+    assert retry_after({"retry-after": "2"}) == 2
+    assert retry_after({"x-ratelimit-reset": "1, 86400"}) == 1
+    assert 3600 < retry_after({"ratelimit-reset": later}) <= 7200
+    assert retry_after({"retry-after": "soon"}) == 0
 
 
 async def test_the_breaker_opens_and_closes_again(services, unlimited, monkeypatch):

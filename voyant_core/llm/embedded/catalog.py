@@ -60,6 +60,10 @@ MODELS = {
 }
 
 
+def has(name: str) -> bool:
+    return name.lower() in MODELS or name.lower().endswith(".gguf")
+
+
 def find(name: str) -> Model:
     """A model of the catalog, or the one in a `.gguf` file, which brings its own template."""
     if name.lower().endswith(".gguf"):

@@ -6,6 +6,7 @@ import httpx
 from protego import Protego
 
 from voyant_core.files import MEGABYTE
+from voyant_core.network import retry_after
 from voyant_core.settings import Settings
 from voyant_core.tools.registry import NoData, ToolError
 from voyant_core.travel.net import addresses, guards, options
@@ -86,7 +87,7 @@ class Fetcher:
                 ) as reply,
             ):
                 if (status := reply.status_code) == 429 or status >= 500:
-                    wait = guards.retry_after(reply.headers)
+                    wait = retry_after(reply.headers, reply.status_code)
                     raise guards.Outage(f"{url.host} answered {status}", retry=True, wait=wait)
                 body = await guards.read_body(reply, LARGEST_PAGE, url.host)
                 return Download(url, status, reply.headers, reply.charset_encoding, body)

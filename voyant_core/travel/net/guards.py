@@ -1,9 +1,7 @@
 """Rate limit, time-out, retries and circuit breaker around one request."""
 
 import asyncio
-import datetime as dt
-import email.utils
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 import httpx
@@ -87,18 +85,6 @@ def _wait(state: tenacity.RetryCallState) -> float:
     error = state.outcome and state.outcome.exception()
     asked = error.wait if isinstance(error, Outage) else 0
     return asked + tenacity.wait_random_exponential(FIRST_WAIT_SECONDS)(state)
-
-
-def retry_after(headers: Mapping[str, str]) -> float:
-    """The seconds that a service asks for, as a number, a list of numbers or an HTTP date."""
-    names = ("retry-after", "ratelimit-reset", "x-ratelimit-reset")
-    value = next((headers[name] for name in names if name in headers), "0")
-    try:
-        return max(0, float(value.split(",")[0]))
-    except ValueError:
-        if parsed := email.utils.parsedate_tz(value):
-            return max(0, email.utils.mktime_tz(parsed) - dt.datetime.now(dt.UTC).timestamp())
-        return 0
 
 
 async def read_body(response: httpx.Response, limit: int, name: str) -> bytes:

@@ -15,13 +15,8 @@ class Unreachable(NoData):
     """No connection could be made, or `VOYANT_OFFLINE` forbids one."""
 
 
-def is_offline(settings: Settings) -> bool:
-    """Any value but a clear "no" counts, so that a typing slip opens no connection."""
-    return (settings.get("VOYANT_OFFLINE") or "0").lower() not in ("0", "false", "no", "off")
-
-
 def require_network(settings: Settings, name: str) -> None:
-    if is_offline(settings):
+    if settings.offline:
         raise Unreachable(f"no data: {name} needs the network, and VOYANT_OFFLINE is set")
 
 

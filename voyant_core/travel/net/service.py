@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from voyant_core.files import MEGABYTE
+from voyant_core.network import proxy_for, retry_after
 from voyant_core.settings import Settings
 from voyant_core.tools.registry import ToolError
 from voyant_core.travel.net import options
@@ -76,17 +77,27 @@ class Service:
         sent |= headers or {}
         if not all(value.isascii() for value in sent.values()):
             raise ToolError(f"{' or '.join(self.keys)} has characters that no key has")
+        try:
+            proxy = proxy_for(base)
+        except ValueError as error:
+            raise ToolError(str(error)) from None
 
         async def send() -> Any:
             timeout = httpx.Timeout(None, connect=options.CONNECT_SECONDS)
             async with (
-                httpx.AsyncClient(verify=options.tls(), timeout=timeout, headers=sent) as client,
+                httpx.AsyncClient(
+                    verify=options.tls(),
+                    timeout=timeout,
+                    headers=sent,
+                    proxy=proxy,
+                    trust_env=False,
+                ) as client,
                 client.stream(method, base + path, **content) as response,
             ):
                 body = _parsed(await guards.read_body(response, LARGEST_REPLY, self.name))
             status = response.status_code
             if status in self.retried or status >= 500:
-                wait = guards.retry_after(response.headers)
+                wait = retry_after(response.headers, status)
                 problem = self._problem(status, body, settings)
                 raise guards.Outage(problem, retry=status in self.retried, wait=wait)
             if not response.is_success or _reports_error(body):

@@ -10,7 +10,6 @@ from voyant_core.records import Record
 from voyant_core.settings import Settings
 from voyant_core.tools.registry import NoData, ToolError
 from voyant_core.travel.geo.places import Place
-from voyant_core.travel.net.options import is_offline
 from voyant_core.travel.net.service import Service
 from voyant_core.travel.services import (
     amadeus,
@@ -109,7 +108,7 @@ async def _run(check: _Check, settings: Settings, live: bool) -> Health:
     if missing:
         detail = f"set {' and '.join(missing)}"
         return health.model_copy(update={"status": "missing", "detail": detail})
-    if is_offline(settings):
+    if settings.offline:
         return health.model_copy(update={"status": "offline", "detail": "VOYANT_OFFLINE is set"})
     try:
         service.base_url(settings)
