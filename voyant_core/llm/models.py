@@ -233,7 +233,9 @@ class Models:
                 f"address is now {endpoint.host}. To ask there, use `--mode live`."
             )
         if reply.cost is None and (self.settings.prices or not reply.address):
-            cost = prices.cost(reply, request.model, endpoint.url if endpoint else None, self.settings)
+            cost = prices.cost(
+                reply, request.model, endpoint.url if endpoint else None, self.settings
+            )
             return reply.model_copy(update={"cost": cost})
         return reply
 
