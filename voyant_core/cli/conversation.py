@@ -1,7 +1,6 @@
 """`voyant ask`, `chat`, `why` and `serve`."""
 
 import datetime as dt
-import sys
 import uuid
 from typing import TYPE_CHECKING
 
@@ -17,7 +16,6 @@ if TYPE_CHECKING:
     from voyant_core.records import Turn
 
 _thread = click.option("--thread", metavar="ID", help="Go on with this thread.")
-_DOING = {"plan": "Planning", "act": "Looking it up", "blend": "Writing", "verify": "Verifying"}
 
 
 def _assistant(channel: str) -> "Assistant":
@@ -31,10 +29,11 @@ def _footer(turn: "Turn") -> str:
     return f"{sources}Verdict: {turn.verdict or 'not verified'} · Thread: {turn.thread_id}"
 
 
-def _say_stage(stage: str) -> None:
-    """A live turn on a small CPU takes minutes, so a person at a terminal is told how far it is."""
-    if sys.stderr.isatty():
-        click.secho(f"{_DOING[stage]}…", err=True, dim=True)
+def _ask(assistant: "Assistant", text: str, thread: str | None, today: dt.date | None) -> "Turn":
+    from voyant_core.cli.live_turn import watched
+
+    with watched() as callbacks:
+        return assistant.ask(text, thread, today=today, **callbacks)
 
 
 def _explain(assistant: "Assistant", thread: str | None, number: int | None, as_json: bool) -> None:
@@ -58,7 +57,7 @@ def ask(text: str, thread: str | None, today: dt.date | None, as_json: bool) -> 
     is_why, number = why_command(text)
     if is_why:
         return _explain(assistant, thread, number, as_json)
-    turn = assistant.ask(text, thread, today=today, on_stage=_say_stage)
+    turn = _ask(assistant, text, thread, today)
     assistant.store.flush(wait=False)
     if turn.error:
         raise RunError(turn.error)
@@ -103,13 +102,7 @@ def chat(thread: str | None, today: dt.date | None, as_json: bool) -> None:
             elif message.startswith("/"):
                 raise InputError("the commands are /why, /why N, /new and /quit")
             elif message:
-                with console.status("Planning") as status:
-                    turn = assistant.ask(
-                        message,
-                        thread,
-                        today=today,
-                        on_stage=lambda stage: status.update(_DOING[stage]),
-                    )
+                turn = _ask(assistant, message, thread, today)
                 if as_json:
                     options.emit(answer_of(turn, receipts=True), "", as_json)
                 else:

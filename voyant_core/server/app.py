@@ -7,12 +7,14 @@ from typing import Any
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse, PlainTextResponse
-from pydantic import BaseModel, Field
+from fastapi.responses import JSONResponse, PlainTextResponse, StreamingResponse
+from starlette.exceptions import HTTPException
 
-from voyant_core.agent.assistant import LONGEST_MESSAGE, LONGEST_THREAD_ID, Assistant, why_command
+from voyant_core.agent.assistant import Assistant, why_command
+from voyant_core.agent.turn import OnStage
 from voyant_core.errors import InputError, VoyantError
 from voyant_core.server.access import Access
+from voyant_core.server.messages import Answer, Question, event
 from voyant_core.server.metrics import Metrics
 from voyant_core.settings import Settings
 from voyant_core.views.answer import answer_of
@@ -21,22 +23,9 @@ from voyant_core.views.terminal import explain
 _FOLD_SECONDS = 60
 
 
-class Question(BaseModel):
-    message: str = Field(min_length=1, max_length=LONGEST_MESSAGE, description="Or /why, or /why N")
-    threadId: str | None = Field(None, max_length=LONGEST_THREAD_ID)
-    receipts: bool = False
-
-
-class Answer(BaseModel):
-    reply: str
-    threadId: str
-    citations: list[str]
-    sources: list[str]
-    receipts: dict[str, Any] | None = None
-
-
 def create_app(settings: Settings) -> FastAPI:
     assistant, metrics = Assistant(settings, channel="server"), Metrics()
+    turns: set[asyncio.Task[dict[str, Any]]] = set()
 
     async def keep_folding() -> None:
         while True:
@@ -48,28 +37,61 @@ def create_app(settings: Settings) -> FastAPI:
         folding = asyncio.create_task(keep_folding())
         yield
         folding.cancel()
+        await asyncio.gather(*turns, return_exceptions=True)
         await assistant.models.close()
         assistant.store.flush(wait=False)
 
     app = FastAPI(title="Voyant", lifespan=lifespan)
     app.add_middleware(Access, token=settings.get("VOYANT_TOKEN"))
     app.add_exception_handler(RequestValidationError, _malformed)
+    app.add_exception_handler(HTTPException, _refused)
     app.add_exception_handler(VoyantError, _failed)
 
-    @app.post("/chat", response_model=Answer, response_model_exclude_unset=True)
-    async def chat(question: Question) -> Any:
-        """One turn. Leave `threadId` out to start a thread. A model failure gives 502."""
+    async def answer(question: Question, on_stage: OnStage | None = None) -> dict[str, Any]:
+        """The answer, or the `error` of a model that failed."""
         is_why, number = why_command(question.message)
         if is_why:
             if not question.threadId:  # or it would explain somebody else's turn
                 raise InputError("/why needs the threadId of the turn to explain")
             turn = await assistant.why_async(question.threadId, number)
-            return answer_of(turn, receipts=True) | {"reply": explain(turn)}
-        turn = await assistant.ask_async(question.message, question.threadId or None)
+            return answer_of(turn, receipts=True) | {"reply": explain(turn)} | question.warnings
+        turn = await assistant.ask_async(
+            question.message, question.threadId or None, today=question.day, on_stage=on_stage
+        )
         metrics.count(turn)
         if turn.error:
-            return JSONResponse({"error": turn.error, "threadId": turn.thread_id}, 502)
-        return answer_of(turn, question.receipts)
+            return {"error": turn.error, "threadId": turn.thread_id}
+        return answer_of(turn, question.receipts) | question.warnings
+
+    @app.post("/chat", response_model=Answer, response_model_exclude_unset=True)
+    async def chat(question: Question) -> Any:
+        """One turn. Leave `threadId` out to start a thread. A model failure gives 502."""
+        answered = await answer(question)
+        return JSONResponse(answered, 502) if "error" in answered else answered
+
+    @app.post("/chat/stream", response_class=StreamingResponse)
+    async def chat_stream(question: Question) -> StreamingResponse:
+        """The same turn as server-sent events: each `stage`, then the `reply` or an `error`."""
+        stages: asyncio.Queue[str | None] = asyncio.Queue()
+        # A task of its own, so that a client who leaves does not cut the turn short.
+        turns.add(turn := asyncio.create_task(answer(question, stages.put_nowait)))
+        turn.add_done_callback(turns.discard)
+        turn.add_done_callback(lambda _: stages.put_nowait(None))
+        if (first := await stages.get()) is None:
+            turn.result()  # a bad request still gets its status
+
+        async def events(stage: str | None) -> AsyncIterator[str]:
+            while stage:
+                yield event("stage", {"stage": stage})
+                stage = await stages.get()
+            try:
+                answered = turn.result()
+            except VoyantError as error:
+                answered = {"error": str(error)}
+            yield event("error" if "error" in answered else "reply", answered)
+
+        headers = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
+        return StreamingResponse(events(first), media_type="text/event-stream", headers=headers)
 
     @app.get("/healthz")
     async def healthz() -> dict[str, str]:
@@ -92,6 +114,12 @@ def _malformed(request: Request, error: Any) -> JSONResponse:
     if len(problem["loc"]) == 1:
         return JSONResponse({"error": "send a JSON object, as application/json"}, 422)
     return JSONResponse({"error": f"{problem['loc'][-1]}: {problem['msg']}"}, 422)
+
+
+def _refused(request: Request, error: Any) -> JSONResponse:
+    undecoded = isinstance(error.__cause__, UnicodeError)
+    cause = "the body is not valid UTF-8" if undecoded else error.detail
+    return JSONResponse({"error": cause, "detail": error.detail}, error.status_code, error.headers)
 
 
 def _failed(request: Request, error: Exception) -> JSONResponse:

@@ -21,14 +21,17 @@ _LONGEST_REASON = 160
 class Refused(ToolError):
     """The service turned this request down. Sending it again would not help."""
 
-    def __init__(self, message: str, status: int) -> None:
+    def __init__(self, message: str, status: int, codes: frozenset[str] = frozenset()) -> None:
         super().__init__(message)
-        self.status = status
+        self.status, self.codes = status, codes
 
 
 @dataclass(frozen=True)
 class Service:
-    """`setting` can replace `default_url`. `keys` are the settings that the service needs."""
+    """`setting` can replace `default_url`. `keys` are the settings that the service needs.
+
+    An attempt is repeated after a status in `retried`, or an error whose own code is in `busy`.
+    """
 
     name: str
     setting: str
@@ -37,6 +40,7 @@ class Service:
     per_second: float = 5
     seconds: float = 6
     retried: tuple[int, ...] = (408, 429, 500, 502, 503, 504)
+    busy: tuple[str, ...] = ()
 
     def configured(self, settings: Settings) -> bool:
         return all(map(settings.get, self.keys))
@@ -95,13 +99,14 @@ class Service:
                 client.stream(method, base + path, **content) as response,
             ):
                 body = _parsed(await guards.read_body(response, LARGEST_REPLY, self.name))
-            status = response.status_code
-            if status in self.retried or status >= 500:
+            status, codes = response.status_code, _codes(body)
+            retry = status in self.retried or not codes.isdisjoint(self.busy)
+            if retry or status >= 500:
                 wait = retry_after(response.headers, status)
                 problem = self._problem(status, body, settings)
-                raise guards.Outage(problem, retry=status in self.retried, wait=wait)
+                raise guards.Outage(problem, retry=retry, wait=wait)
             if not response.is_success or _reports_error(body):
-                raise Refused(self._problem(status, body, settings), status)
+                raise Refused(self._problem(status, body, settings), status, codes)
             if body is None:
                 raise guards.Outage(f"the reply from {self.name} is not JSON", retry=True)
             return body
@@ -135,6 +140,13 @@ def _reports_error(body: Any) -> bool:
     if not isinstance(body, dict):
         return False
     return bool(body.get("error") or (body.get("errors") and not body.get("data")))
+
+
+def _codes(body: Any) -> frozenset[str]:
+    """The service's own codes for the errors in a body."""
+    errors = (body.get("errors") or body.get("error")) if isinstance(body, dict) else None
+    errors = errors if isinstance(errors, list) else [errors]
+    return frozenset(str(error.get("code")) for error in errors if isinstance(error, dict))
 
 
 def _reason(body: Any) -> str:

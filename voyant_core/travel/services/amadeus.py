@@ -24,6 +24,8 @@ SERVICE = Service(
 )
 _RENEW_EARLY_SECONDS = 30
 _MOST_HOTELS_PRICED = 20
+# Amadeus reports "no rooms available" and "nothing found for the city" as errors.
+_NOTHING_THERE = {"3664", "895"}
 _tokens: dict[str, tuple[str, float]] = {}
 
 
@@ -110,6 +112,8 @@ async def fares(settings: Settings, trip: Trip) -> list[Fare]:
         departureDate=trip.date,
         returnDate=trip.return_date,
         adults=trip.travellers,
+        travelClass=trip.cabin and trip.cabin.upper(),
+        nonStop="true" if trip.nonstop else None,
         max=100,
     )
 
@@ -125,6 +129,15 @@ def _leg(segment: Any) -> Leg:
 
 
 async def rooms(settings: Settings, place: Place, stay: Stay) -> list[Room]:
+    try:
+        return await _rooms(settings, place, stay)
+    except Refused as error:
+        if error.codes and error.codes <= _NOTHING_THERE:
+            return []
+        raise
+
+
+async def _rooms(settings: Settings, place: Place, stay: Stay) -> list[Room]:
     def room(entry: Any) -> Room:
         price = min((offer["price"] for offer in entry["offers"]), key=lambda p: float(p["total"]))
         hotel = entry["hotel"]

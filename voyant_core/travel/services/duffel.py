@@ -23,6 +23,7 @@ SERVICE = Service(
 _SUPPLIER_MILLISECONDS = 15_000
 _PAGE_SIZE = 100
 _MOST_PAGES = 3
+_DUE = "cheapest_rate_due_at_accommodation"
 
 
 async def _request(settings: Settings, path: str, read: Callable[[Any], T], **content: Any) -> T:
@@ -53,12 +54,17 @@ async def fares(settings: Settings, trip: Trip) -> list[Fare]:
     if trip.return_date:
         ways.append((trip.destination, trip.origin, trip.return_date))
     slices = [{"origin": a, "destination": b, "departure_date": str(day)} for a, b, day in ways]
+    search: dict[str, Any] = {"slices": slices, "passengers": [{"type": "adult"}] * trip.travellers}
+    if trip.cabin:
+        search["cabin_class"] = trip.cabin
+    if trip.nonstop:
+        search["max_connections"] = 0
     request = await _request(
         settings,
         "/air/offer_requests",
         lambda body: str(body["data"]["id"]),
         params={"return_offers": "false", "supplier_timeout": _SUPPLIER_MILLISECONDS},
-        json={"data": {"slices": slices, "passengers": [{"type": "adult"}] * trip.travellers}},
+        json={"data": search},
     )
     found: list[Fare] = []
     params = {"offer_request_id": request, "sort": "total_amount", "limit": _PAGE_SIZE}
@@ -93,7 +99,9 @@ async def rooms(settings: Settings, place: Place, stay: Stay) -> list[Room]:
         stars = int(hotel["rating"]) if hotel.get("rating") else None
         price = float(result["cheapest_rate_total_amount"])
         currency = result["cheapest_rate_currency"]
-        return Room(hotel["name"], stars, price, currency, _is_sandbox(settings))
+        fees = float(result.get(f"{_DUE}_amount") or 0)
+        due = (fees, result.get(f"{_DUE}_currency") or currency) if fees else None
+        return Room(hotel["name"], stars, price, currency, _is_sandbox(settings), due)
 
     centre = {"latitude": place.latitude, "longitude": place.longitude}
     search = {

@@ -16,13 +16,18 @@ SANDBOX_NOTE = "Sandbox test data: these are not real prices."
 
 @dataclass(frozen=True)
 class Trip:
-    """`origin` and `destination` are IATA airport or city codes."""
+    """`origin` and `destination` are IATA airport or city codes.
+
+    `cabin` is economy, premium_economy, business or first.
+    """
 
     origin: str
     destination: str
     date: dt.date
     return_date: dt.date | None
     travellers: int
+    cabin: str | None = None
+    nonstop: bool = False
 
 
 @dataclass(frozen=True)
@@ -55,11 +60,14 @@ class Stay:
 
 @dataclass(frozen=True)
 class Room:
+    """`due_at_hotel` is an amount and its currency, for fees that `price` leaves out."""
+
     hotel: str
     stars: int | None
     price: float
     currency: str
     sandbox: bool
+    due_at_hotel: tuple[float, str] | None = None
 
 
 def check_request(today: dt.date, start: dt.date, end: dt.date | None, travellers: int) -> None:

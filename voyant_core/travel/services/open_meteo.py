@@ -1,10 +1,12 @@
 """Open-Meteo: geocoding, forecasts, past weather and climate, with no key."""
 
 import datetime as dt
+from dataclasses import replace
 from typing import Any
 
 from voyant_core.settings import Settings
 from voyant_core.travel.geo import places
+from voyant_core.travel.geo.names import fold
 from voyant_core.travel.geo.places import Place
 from voyant_core.travel.net.service import Service
 
@@ -55,18 +57,33 @@ _SKIES = {
 
 
 async def geocode(settings: Settings, name: str, qualifier: str | None) -> Place | None:
-    """The first match that fits the qualifier, towns before other features."""
+    """The first match that fits the qualifier, towns before other features.
+
+    A qualifier that is no country or US state must name one of the match's own regions.
+    """
 
     def read(body: Any) -> Place | None:
         hits = sorted(
             body.get("results") or (), key=lambda h: not h.get("feature_code", "").startswith("PPL")
         )
+        if qualifier and not places.regions(qualifier):
+            fitting = ((hit, _region(hit, qualifier)) for hit in hits)
+            return next((replace(_place(h), state=region) for h, region in fitting if region), None)
         return next((p for p in map(_place, hits) if places.within(p, qualifier)), None)
 
     params = {"name": name, "count": 20, "language": "en"}
     if len(codes := {code for code, _ in places.regions(qualifier or "")}) == 1:
         params["countryCode"] = codes.pop()
     return await GEOCODING.request(settings, "/v1/search", read, params=params)
+
+
+def _region(hit: Any, qualifier: str) -> str | None:
+    """The region of a hit that the qualifier names, with more or fewer words."""
+    given = f" {fold(qualifier)} "
+    for region in filter(None, (hit.get(f"admin{level}") for level in range(1, 5))):
+        if given in (own := f" {fold(region)} ") or own in given:
+            return str(region)
+    return None
 
 
 def _place(hit: Any) -> Place:

@@ -7,7 +7,19 @@ from voyant_core.settings import Settings
 from voyant_core.travel.geo.places import Place
 from voyant_core.travel.net.service import Service
 
-SERVICE = Service("Wikipedia", "WIKIPEDIA_BASEURL", "https://en.wikipedia.org", per_second=2)
+SERVICE = Service(
+    "Wikipedia",
+    "WIKIPEDIA_BASEURL",
+    "https://en.wikipedia.org",
+    per_second=2,
+    busy=(
+        "cirrussearch-too-busy-error",
+        "cirrussearch-backend-error",
+        "ratelimited",
+        "maxlag",
+        "readonly",
+    ),
+)
 
 
 def _any_of(words: str) -> re.Pattern[str]:
