@@ -115,12 +115,13 @@ def _forms(languages: Languages) -> list[re.Pattern[str]]:
 
 def find_dates(text: str, languages: Languages = ENGLISH) -> list[WrittenDate]:
     """Each date in `text` that has a day and a month, in order. They never overlap."""
-    folded, dates, end = fold(text), [], 0
-    matches = (found for form in _forms(languages) for found in form.finditer(folded))
-    for found in sorted(matches, key=re.Match.start):
-        if found.start() >= end:
-            dates.append(_read(found, languages))
-            end = found.end()
+    folded, dates = fold(text), []
+    ahead = [found for form in _forms(languages) if (found := form.search(folded))]
+    while ahead:
+        dates.append(_read(first := min(ahead, key=re.Match.start), languages))
+        end = first.end()
+        again = (each if each.start() >= end else each.re.search(folded, end) for each in ahead)
+        ahead = [found for found in again if found]
     return dates
 
 

@@ -44,6 +44,13 @@ def test_two_days_of_one_month(text, through):
 
 
 @pytest.mark.parametrize(
+    "text", ["May 28 to 3 June", "28 May to June 3", "May 28 - 3 June", "May 28 and 3rd of June"]
+)
+def test_two_dates_in_different_forms(text):
+    assert [(date.month, date.day) for date in find_dates(text)] == [(5, 28), (6, 3)]
+
+
+@pytest.mark.parametrize(
     ("text", "day"),
     [
         ("05/06/2026", None),
