@@ -26,6 +26,18 @@ class Claim(Record):
     reason: str = ""
 
 
+class Statement(Record):
+    """A sentence or a table's row at `reply[start:end]`, and how far it was checked.
+
+    It is `backed` if what code could check in it has a receipt, and `unchecked` if code found
+    nothing to check, so that it is left to the judge alone.
+    """
+
+    start: int
+    end: int
+    status: Literal["backed", "doubted", "advice", "unchecked"]
+
+
 class Scores(Record):
     """The scores that verify.md declares, each an attribute from 0 to 1."""
 
@@ -36,7 +48,8 @@ class Scores(Record):
 class Verification(Record):
     """Both opinions on one text, and the verdict that follows. No judge, no `judge_verdict`.
 
-    `notes` are the judge's, and `remarks` are code's on the judge's answer.
+    `notes` are the judge's, and `remarks` are code's on the judge's answer. Where the judge
+    decides doubts, `claims` are as it left them, and `code_verdict` is from before it did.
     """
 
     subject: Literal["draft", "revision"] = "draft"
@@ -45,6 +58,7 @@ class Verification(Record):
     code_verdict: Verdict
     judge_verdict: Verdict | None = None
     claims: tuple[Claim, ...] = ()
+    statements: tuple[Statement, ...] = ()
     scores: Scores | None = None
     violations: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()

@@ -109,6 +109,9 @@ TRUE = [
     (FLIGHTS, "**TAP** leaves at **2:05** pm on **June** **12**."),
     (WEATHER, "No, Tuesday will not reach 30°C, and the week will not exceed 27°C."),
     (COUNTRY, "The capital is not Osaka but Tokyo."),
+    (PACKING, "Bring 7 pairs of socks."),
+    (FLIGHTS, "Get to the airport 2 hours early."),
+    (OSLO, "It will snow, so try skiing at Holmenkollen."),
 ]
 
 # The evidence, the reply, the wrong text, and the true value.
@@ -143,6 +146,7 @@ CONTRADICTED = [
     (COUNTRY, "The capital is not Tokyo.", "Tokyo", "Tokyo"),
     (FLIGHTS, "TAP does not leave at 14:05.", "14:05", "14:05"),
     (MONEY, "200 euros is 38,402 yen.", "38,402 yen", "34802"),
+    (MONEY, "200 euros is 348,020 yen, as of 30 April.", "348,020 yen", "34802"),
     (POLICY, "Visitors may stay 30 days without a visa.", "30 days", "90 days"),
     (POLICY, "Each checked bag may weigh 32 kg.", "32 kg", "23 kg"),
     (SHOP, "It has free Wi-Fi.", "Wi-Fi", "no"),
@@ -160,9 +164,9 @@ UNSUPPORTED = [
     (SHOP, "It is open seven days a week.", "seven days a week", "fail"),
     (FAIR, "The fair opens on 22 May 2027.", "22 May 2027", "warn"),
     (COUNTRY, "Norhaven uses 100 V.", "Norhaven", "warn"),
-    (PACKING, "Bring 7 pairs of socks.", "7", "warn"),
-    (FLIGHTS, "Get to the airport 2 hours early.", "2 hours", "warn"),
-    (OSLO, "It will snow, so try skiing at Holmenkollen.", "Holmenkollen", "warn"),
+    (PACKING, "The town has 7 bridges.", "7", "warn"),
+    (FLIGHTS, "Security opens 2 hours early.", "2 hours", "warn"),
+    (OSLO, "It will snow, and Holmenkollen is busy.", "Holmenkollen", "warn"),
 ]
 
 

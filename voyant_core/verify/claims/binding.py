@@ -1,188 +1,193 @@
-"""Catches a true value tied to the wrong thing: Tuesday's high given for Monday.
+"""Holds each value to the record and field that its passage is about.
 
-A reply is cut into passages, each about one result. A passage ends where a column comes again
-with another value, or at a word such as `another`. Its names and dates pick the result, and every
-other value in it must then be that result's own.
+A passage's names and dates say which records it may be about. Of those, the one that disagrees
+least with the whole passage is chosen, and every value must then be that record's own.
 """
 
-import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import reduce
-from itertools import pairwise
+from collections.abc import Iterable, Sequence
 
-from voyant_core.verify.claims.fields import Row
-from voyant_core.verify.claims.grouping import Grouping
+from voyant_core.language.letters import words_of
 from voyant_core.verify.claims.link import Link
-from voyant_core.verify.claims.text import Text
+from voyant_core.verify.claims.passages import NEW_SUBJECT, Cutter, Passage
+from voyant_core.verify.claims.records import Reach, Records, union
+from voyant_core.verify.claims.text import Break, Text
+from voyant_core.verify.claims.topics import stems
+from voyant_core.verify.claims.tree import members
 
-_NEW_SUBJECT = re.compile(
-    r"\n[ \t]*\n|\n#|\b(?:another|others?|alternative\w*|otherwise|overall|rest|remaining|later|"
-    r"earlier|week|weekend|period|throughout|typical\w*|usually|all|both|either|second|third|"
-    r"(?:next|following|previous) (?:day|one|flight)|day after|average(?! rating)|prices|fares|"
-    r"(?:cheap|earli|lat|fast|short|warm|cool|cold|hott|wett|dri|high|low|windi)est)\b"
-)
-_NUMBERED = re.compile(r"\n\W{0,8}\d{1,2}[.)]\s")
-_COMPARISON = re.compile(r"\b(?:than|compared|unlike|except|instead of)\b")
-_THROUGH = re.compile(r"\W*(?:-|to|through|until|till)\W*")
-_LIST = re.compile(r"(?:\W|\b(?:and|or|to)\b)*")
-_DAYS_APART = re.compile(r"\b(?:from|after|before|by|until|through|since|starting)\W+(?:on )?$")
-
-
-@dataclass
-class Passage:
-    """`anchors` maps a column to the rows that its mentions point at."""
-
-    links: list[Link] = field(default_factory=list)
-    anchors: dict[str, frozenset[Row]] = field(default_factory=dict)
-    plural: bool = False
+_MOST_CANDIDATES = 64
+_OUTVOTED_BY = 3
 
 
 class Binder:
-    def __init__(self, grouping: Grouping) -> None:
-        self.grouping = grouping
+    """Sets `own` on each link that its record does not agree with."""
 
-    def check(
-        self, text: Text, links: Sequence[Link], find_focus: Callable[["Binder"], Passage | None]
-    ) -> None:
-        """Contradict each link that belongs to another result."""
-        passages = self.passages(text, links)
-        # A passage that names a result and gives its details needs no context.
-        lone = len(passages) == 1 and not (passages[0].anchors and len(passages[0].links) > 1)
-        focus = find_focus(self) if lone else None
-        if focus and self._continues(focus, passages[0], text):
-            self._check(passages[0], self.rows_of(focus), plural=False)
-        else:
-            for passage in passages:
-                if passage.anchors:
-                    self._check(passage, self._anchored(passage), passage.plural)
+    def __init__(self, text: Text, records: Records) -> None:
+        self.text, self.records, self.reach = text, records, records.reach
 
-    def passages(self, text: Text, links: Sequence[Link]) -> list[Passage]:
-        usable = [
-            link
-            for link in links
-            if link.bound
-            and self._columns(link)
-            and not _COMPARISON.search(text.sentence(link.start))
-        ]
-        return [self._passage(text, part) for part in self._split(text, usable)]
+    def passages(self, links: Sequence[Link]) -> list[Passage]:
+        return Cutter(self.text, self.records).passages(links)
 
-    def rows_of(self, passage: Passage) -> frozenset[Row]:
-        """The anchored rows that most of the passage's values fit."""
-        return self._best(passage, self._anchored(passage))
-
-    def _rows(self, link: Link) -> frozenset[Row]:
-        return self.grouping.reach(link).rows
-
-    def _columns(self, link: Link) -> frozenset[str]:
-        return self.grouping.reach(link).columns
-
-    def _split(self, text: Text, links: list[Link]) -> Iterator[list[Link]]:
-        part: list[Link] = []
-        seen: dict[str, Link] = {}
-        for link in links:
-            cut = self._cut(text, part, seen, link) if part else None
-            if cut is not None:
-                kept = [other for other in part if other.start >= cut]
-                yield part[: len(part) - len(kept)]
-                part, seen = kept, {c: other for other in kept for c in self._columns(other)}
-            part.append(link)
-            if not self.grouping.whole_receipts or self.grouping.is_anchor(link):
-                seen |= dict.fromkeys(self._columns(link), link)
-        if part:
-            yield part
-
-    def _cut(self, text: Text, part: list[Link], seen: dict[str, Link], link: Link) -> int | None:
-        """Where a new passage begins, if `link` starts one."""
-        last = part[-1]
-        heading = len(part) == 1 and self.grouping.is_anchor(last) and ":" in text.after(last.end)
-        turn = _NEW_SUBJECT.search(text.folded, last.end, link.start)
-        if (turn and not (heading and turn[0].isspace())) or _NUMBERED.search(
-            text.raw, last.end, link.start
-        ):
-            return link.start
-        if self.grouping.whole_receipts and not self.grouping.is_anchor(link):
-            return None
-        repeats = [seen[column] for column in self._columns(link) if column in seen]
-        repeats = [other for other in repeats if self._rows(other).isdisjoint(self._rows(link))]
-        if not repeats and self.grouping.is_anchor(link) and text.last_break(last.end, link.start):
-            # "Ryanair at 06:25, or TP1329 at 14:05": two results, each named in its own way.
-            named = [other for other in seen.values() if self.grouping.is_anchor(other)]
-            if any(self._rows(other).isdisjoint(self._rows(link)) for other in named):
-                return text.last_break(last.end, link.start)
-        if not repeats:
-            return None
-        earlier = max(repeats, key=lambda other: other.start)
-        together = text.around(earlier.end)[1] > link.start
-        if (
-            earlier is last
-            and together
-            and self.grouping.is_anchor(link)
-            and self.grouping.is_anchor(last)
-        ):
-            return None
-        if earlier is last and _LIST.fullmatch(text.folded, last.end, link.start) and together:
-            return None
-        return text.last_break(earlier.end, link.start) or link.start
-
-    def _passage(self, text: Text, links: list[Link]) -> Passage:
-        anchors = [link for link in links if self.grouping.is_anchor(link)]
-        opening = text.around(anchors[0].start)[0] if anchors else 0
-        passage = Passage([link for link in links if link.start >= opening])
-        for n, link in enumerate(anchors):
-            spans = n and _THROUGH.fullmatch(text.folded, anchors[n - 1].end, link.start)
-            if link.kind == "date" and (spans or _DAYS_APART.search(text.before(link.start))):
-                return Passage(links)
-            column, rows = min(self._columns(link)), self._rows(link)
-            if (earlier := passage.anchors.get(column)) and earlier != rows:
-                passage.plural, rows = True, earlier | rows
-            passage.anchors[column] = rows
-        for left, right in pairwise(passage.links):
-            if self._columns(left) == self._columns(right) and left.matches and right.matches:
-                passage.plural |= self._rows(left).isdisjoint(self._rows(right))
-        # A day holds many flights, and a city many days: only a name picks out one result.
-        passage.plural |= self.grouping.whole_receipts or all(
-            link.kind == "date" for link in anchors
-        )
-        plural = (
-            re.match(r"'?s? +(?:flights|has \w+ flights)", text.after(a.end)) for a in anchors
-        )
-        passage.plural |= any(plural)
-        return passage
-
-    def _anchored(self, passage: Passage) -> frozenset[Row]:
-        first, *rest = passage.anchors.values()
-        for rows in rest:
-            first = first & rows or first
-        return first
-
-    def _best(self, passage: Passage, rows: frozenset[Row]) -> frozenset[Row]:
-        fitting = [self._rows(link) for link in passage.links]
-        if fits_all := reduce(frozenset.intersection, sorted([rows, *fitting], key=len)):
-            return fits_all
-        votes = {row: sum(row in fits for fits in fitting) for row in rows}
-        most = max(votes.values())
-        return frozenset(row for row in rows if votes[row] == most)
-
-    def _continues(self, focus: Passage, passage: Passage, text: Text) -> bool:
-        """Whether the reply goes on about `focus`: it gives no new value in any of its columns."""
-        if _NEW_SUBJECT.search(text.folded, 0, passage.links[0].start):
-            return False
-        columns = {column for link in focus.links for column in self._columns(link)}
-        rows = self.rows_of(focus)
-        again = [link for link in passage.links if self._columns(link) & columns]
-        return all(self._rows(link) & rows and not link.anchor for link in again)
-
-    def _check(self, passage: Passage, rows: frozenset[Row], plural: bool) -> None:
-        chosen = sorted(rows) if plural else [min(self._best(passage, rows))]
+    def bind(self, passage: Passage) -> None:
+        disagreeing = [self._disagreeing(link) for link in passage.links]
+        anchors = passage.anchors
+        if passage.laid_out and (outvoted := self._outvoted(passage)):
+            anchors = [outvoted]
         for link in passage.links:
-            reach, own = self.grouping.reach(link), self.grouping.own(chosen, link)
-            if facts := [cell.fact for row in chosen for cell in reach.cells.get(row, ())]:
-                if link.status == "supported" and not (
-                    self.grouping.whole_receipts and link.anchor
-                ):
-                    link.fact = link.fact if link.fact in facts else facts[0]
-            elif own and link.rivals:
-                link.fact = link.fact if self.grouping.whole_receipts and own.listed else own.fact
-            elif own and reach.confined:
-                link.contradict(own.fact, "it belongs to another result")
+            columns, rows = self._place(link, passage, anchors)
+            if not rows or not (link.bound or self.text.line(link.start).cells):
+                continue
+            if self._names_one(passage, columns) and rows & union(disagreeing):
+                rows = _least_disputed(rows, disagreeing)
+            self._hold(link, passage, columns, rows)
+
+    def follow(self, passage: Passage, focus: Passage) -> bool:
+        """Bind to `focus` a reply that goes on about it: one with no new value in its columns."""
+        columns = {column for link in focus.links for column in self.reach(link).columns}
+        rows = self.chosen(focus)
+        again = [link for link in passage.links if self.reach(link).columns & columns]
+        if NEW_SUBJECT.search(self.text.folded, 0, passage.links[0].start) or not all(
+            self.reach(link).rows & rows and not link.anchor for link in again
+        ):
+            return False
+        anchor = Reach(rows, rows, frozenset(columns))
+        self.bind(Passage(passage.links, [anchor], named=True))
+        return True
+
+    def chosen(self, passage: Passage) -> int:
+        """The anchored records that the most of the passage's values fit."""
+        rows = passage.anchors[0].rows
+        for reach in (*passage.anchors, *map(self.reach, passage.links)):
+            rows = rows & reach.rows or rows
+        return rows
+
+    def _disagreeing(self, link: Link) -> int:
+        reach = self.reach(link)
+        return self.records.within(reach.columns) & ~reach.rows if reach.rows else 0
+
+    def _outvoted(self, passage: Passage) -> Reach | None:
+        """The record that all else in a row or item points at, if its one name does not."""
+        named = [link for link in passage.links if link.anchor and link.kind != "date"]
+        others = [r for link in passage.links if link not in named and (r := self.reach(link)).rows]
+        if len(named) != 1 or len(others) < _OUTVOTED_BY:
+            return None
+        name = self.reach(named[0])
+        rows = self.records.holders(self._columns_of_kind(named[0]) | name.columns)
+        for reach in others:
+            rows &= reach.rows
+        fitting = sum(bool(reach.rows & name.rows) for reach in others)
+        clear = rows and not rows & name.rows and fitting < len(others) - 1
+        return Reach(rows, rows, name.columns) if clear else None
+
+    def _place(
+        self, link: Link, passage: Passage, anchors: list[Reach]
+    ) -> tuple[frozenset[str], int]:
+        """The columns that a link reports and the records that it is about, if the text says."""
+        above = [] if passage.numbered else [a for p in passage.above for a in self._context(p)]
+        anchors = [*anchors, *above]
+        tries = [self._labelled(link), self.reach(link).columns]
+        if passage.laid_out:
+            # With no name to go by, a row or an item is about whatever it begins with.
+            anchors = anchors or [self.reach(passage.links[0])] * self._leads(passage, link)
+            tries.append(self._columns_of_kind(link))
+        for n, columns in enumerate(tries):
+            holders = self.records.holders(columns)
+            rows, narrowed = self.records.within(columns), False
+            for anchor in anchors:
+                tells = n == 1 and passage.anchors + above and self.records.tells_apart(anchor[2])
+                if rows & anchor.rows and (anchor.direct & holders or tells or narrowed):
+                    rows, narrowed = rows & anchor.rows, True
+            if narrowed:
+                return columns, rows
+        return frozenset(), 0
+
+    def _context(self, passage: Passage) -> list[Reach]:
+        details = (
+            []
+            if passage.plural or not passage.named
+            else [self.reach(link) for link in passage.links]
+        )
+        return passage.anchors + [Reach(reach.rows, 0, frozenset()) for reach in details]
+
+    def _leads(self, passage: Passage, link: Link) -> bool:
+        first = passage.links[0]
+        line = self.text.line(first.start)
+        return (
+            first is not link
+            and line is self.text.line(link.start)
+            and not self.text.between(line.start, first.start)
+            and (first.kind == "name" or line.kind == "row")
+        )
+
+    def _names_one(self, passage: Passage, columns: frozenset[str]) -> bool:
+        """A day holds many flights, and a city many days: only a name picks out one record."""
+        holders = self.records.holders(columns)
+        named = (p for p in (passage, *passage.above[:1]) if p.named and not p.plural)
+        row = self.text.line(passage.links[0].start).kind == "row"
+        return not passage.plural and (
+            row or any(anchor.direct & holders for p in named for anchor in p.anchors)
+        )
+
+    def _columns_of_kind(self, link: Link) -> frozenset[str]:
+        fits = link.kind in ("price", "time", "flight")
+        return frozenset(self.records.by_kind[link.kind] if fits else ())
+
+    def _labelled(self, link: Link) -> frozenset[str]:
+        """The columns whose keys have the most words in common with the value's label."""
+        if not link.value or not (label := self.text.label(link.start)):
+            return frozenset()
+        said = stems(words_of(f"{label} {self.text.after(link.end, Break.CLAUSE, 12)}"))
+        kinds = [*self.records.by_kind] if link.kind == "number" else [link.kind]
+        fields = [
+            field
+            for kind in kinds
+            for field in self.records.by_kind[kind].values()
+            if link.kind != "number" or field.is_number
+        ]
+        scores = {field.name: len(said & field.stems) for field in fields}
+        most = max(scores.values(), default=0)
+        return frozenset(column for column, score in scores.items() if score == most > 0)
+
+    def _hold(self, link: Link, passage: Passage, columns: frozenset[str], rows: int) -> None:
+        records, reach = self.records, self.reach(link)
+        if reach.rows & rows:
+            agreeing = [f for f in link.matches if f.node.within & rows and not f.prose]
+            if fitting := [f for f in agreeing if f.name in columns or not f.node.bit & rows]:
+                facts = [field.fact for field in fitting if not field.given]
+                if facts and link.fact not in facts and link.kind != "name":
+                    link.fact = facts[0]
+                return
+        own = records.own(rows, columns)
+        if own is None or (link.anchor and reach.rows != reach.direct and link.kind == "name"):
+            return
+        direct = passage.laid_out and self._names_one(passage, columns)
+        if not link.matches:
+            link.own = own if rows & records.holders(columns) & _direct(passage) else None
+            link.rivals = [f for f in link.rivals if f.node.within & rows] or link.rivals
+        elif not self._excused(link, passage, own.column, rows, direct):
+            link.own = own
+
+    def _excused(self, link: Link, passage: Passage, column: str, rows: int, direct: bool) -> bool:
+        """Whether the value may be about something else that has it: a fee, a rule, a wish."""
+        elsewhere = [field for field in link.matches if field.column != column]
+        if not direct:
+            return link.said or any(
+                field.prose or link.kind == "price" or not self.records.own(rows, [field.name])
+                for field in elsewhere
+            )
+        if not elsewhere or link.kind in ("time", "flight", "code") or self._labelled(link):
+            return False
+        near = stems(words_of(self.text.folded[slice(*self.text.around(link.start, Break.CLAUSE))]))
+        stated = any(o.kind == link.kind and self.reach(o).rows & rows for o in passage.links)
+        return stated or link.kind != "price" or any(f.prose or f.stems & near for f in elsewhere)
+
+
+def _direct(passage: Passage) -> int:
+    anchors = [anchor for p in (passage, *passage.above) for anchor in p.anchors]
+    return union(anchor.direct for anchor in anchors) if anchors else -1
+
+
+def _least_disputed(rows: int, disagreeing: Iterable[int]) -> int:
+    if undisputed := rows & ~union(disagreeing):
+        return undisputed
+    candidates = zip(members(rows), range(_MOST_CANDIDATES), strict=False)
+    return min((sum(bool(row & each) for each in disagreeing), row) for row, _ in candidates)[1]

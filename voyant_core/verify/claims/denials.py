@@ -27,7 +27,7 @@ def with_denials(text: Text, links: Sequence[Link], fields: Sequence[Field]) -> 
         return field.listed and (identifies(field) or len(values[tuple(field.words)]) > 1)
 
     for link in links:
-        denied = link.kind not in ("feature", "hours", "source", "date") and _DENIED.search(
+        denied = link.kind not in ("feature", "hours", "source", "date", "sky") and _DENIED.search(
             text.before(link.start, Break.CLAUSE)
         )
         if not denied or _CONDITIONAL.search(text.sentence(link.start)):

@@ -1,54 +1,37 @@
-"""Values that follow from the evidence by one step: counts, bounds, totals, conversions."""
+"""What follows from the evidence alone: counts, bounds, spans of time, conversions."""
 
 import datetime as dt
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import combinations, pairwise
-from statistics import fmean
+from itertools import pairwise
 
 from voyant_core.records import Fact
 from voyant_core.verify.claims.dates import date_keys, full_date
 from voyant_core.verify.claims.evidence import Entry, Evidence
-from voyant_core.verify.claims.fields import RECEIPT, Field, Row
-from voyant_core.verify.claims.text import Text
+from voyant_core.verify.claims.fields import Field
 from voyant_core.verify.claims.units import in_base, size
 from voyant_core.verify.claims.value import Value
 
 Derivation = tuple[Fact, str]
 _Candidate = tuple[float, Fact, str]
 
-# Pairs grow with the square of a list, and so does the chance of a match by luck.
 _MOST_TERMS = 16
 _ABOVE = re.compile(r"\b(?:over|above|more than|at least|exceed(?:s|ing)?|upwards of) +$")
 _BELOW = re.compile(r"\b(?:under|below|less than|fewer than|at most|within) +$")
-_DIFFERENCE = re.compile(r"\b(?:more|less|extra|sav\w+|difference|than|\w+er by|cheaper|warmer)\b")
-_TOTAL = re.compile(r"\b(?:total\w*|together|both|combined|altogether|in all|for (?:\d|two|three))")
-_EACH = re.compile(r"\b(?:each|per|apiece|a (?:night|person|day)|nightly)\b|/(?:night|person)")
-_MEAN = re.compile(r"\b(?:averag\w+|mean)\b")
+# Dates that say when a record was made, and nothing about a trip.
+STAMPS = frozenset(("data", "fetched", "created", "updated", "posted", "review", "dob", "birth"))
+_PAIR = ("base", "quote")
 _PARTY = frozenset(("travellers", "passengers", "adults", "rooms", "tickets", "days", "nights"))
 
 
-class Arithmetic:
-    """Each operation is tried only where the sentence has a word that calls for it."""
+class Derivations:
+    """`evidence` holds the receipts, and `said` the traveller's own words."""
 
     def __init__(self, evidence: Evidence, said: Evidence) -> None:
         self.evidence = evidence
         self.said = said
-
-    def explain(
-        self, value: Value, slack: float, peers: list[Entry], text: Text
-    ) -> Derivation | None:
-        peers = [entry for entry in peers if entry.value.amounts][:_MOST_TERMS]
-        if bound := _bound(value, peers, text.before(value.start)):
-            return bound
-        amounts = [base for amount in value.amounts for base in in_base(amount, value.unit)]
-        for result, fact, how in self._candidates(value, peers, text.sentence(value.start)):
-            near = slack * size(value.unit) + (result / 200 if how.startswith("conv") else 0)
-            if any(abs(result - amount) <= near + 1e-9 for amount in amounts):
-                return fact, how
-        return None
 
     def count(self, value: Value, exact: bool) -> Derivation | None:
         """`value` as the length of a list or, unless `exact`, of a part of one."""
@@ -57,30 +40,38 @@ class Arithmetic:
                 return fact, f"counts among {length} results"
         return None
 
-    def within_dates(self, value: Value) -> Derivation | None:
+    def within_dates(self, value: Value, or_next: bool) -> Derivation | None:
+        """`value` as a day of a stay or, with `or_next`, as the day after one in the evidence."""
+        for field, known in self.evidence.by_kind["date"] if or_next else ():
+            day = full_date(known)
+            if day and day < dt.date.max and {*value.keys} & {*date_keys(day + dt.timedelta(1))}:
+                return field.fact, "the day after"
         return next((self._span[key] for key in value.keys if key in self._span), None)
 
     @cached_property
     def lengths(self) -> list[tuple[int, Fact]]:
-        first: dict[tuple[str, Row], Field] = {}
-        for field in self.evidence.fields:
-            for group, row in field.rows.items():
-                if group != RECEIPT:
-                    first.setdefault((group, row), field)
-        sizes = Counter((group, row[0]) for group, row in first)
-        facts = {(group, row[0]): field.fact for (group, row), field in reversed(first.items())}
         lists = [f for f in self.evidence.fields if not f.prose and ", " in f.fact.value]
-        found = [(length, facts[key]) for key, length in sizes.items()]
+        found = [(len(items), items[0].fact) for items in self._lists.values()]
         return found + [(f.fact.value.count(", ") + 1, f.fact) for f in lists if not f.listed]
+
+    @cached_property
+    def _lists(self) -> dict[tuple[int, str], list[Field]]:
+        """The first field of each item, for each list."""
+        firsts = {field.node: field for field in reversed(self.evidence.fields)}
+        lists = defaultdict(list)
+        for node, field in reversed(firsts.items()):
+            if node.parent:
+                lists[node.parent.bit, node.among].append(field)
+        return lists
 
     @cached_property
     def _stays(self) -> list[tuple[dt.date, dt.date, Fact]]:
         """The first and last day of each trip or period that a receipt gives."""
-        days: dict[tuple[Row, str], list[tuple[dt.date, Fact]]] = defaultdict(list)
+        days: dict[tuple[int, str], list[tuple[dt.date, Fact]]] = defaultdict(list)
         for field, value in self.evidence.by_kind["date"]:
-            stamp = field.prose or field.listed or not {"data", "rate"}.isdisjoint(field.words)
+            stamp = field.prose or "rate" in field.words or not STAMPS.isdisjoint(field.words)
             if not stamp and (day := full_date(value)):
-                days[field.rows[RECEIPT], field.column.rpartition(".")[0]].append((day, field.fact))
+                days[field.node.bit, field.column.rpartition(".")[0]].append((day, field.fact))
         pairs = (pair for dates in days.values() for pair in pairwise(dates))
         stays = [(a, b, fact) for (a, _), (b, fact) in pairs if 0 < (b - a).days <= 366]
         return stays[:_MOST_TERMS]
@@ -96,43 +87,18 @@ class Arithmetic:
         }
 
     @cached_property
-    def _multipliers(self) -> set[float]:
+    def nights(self) -> set[int]:
+        return {(last - first).days for first, last, _ in self._stays}
+
+    @cached_property
+    def multipliers(self) -> set[float]:
         given = [f.values for f in self.evidence.fields if not _PARTY.isdisjoint(f.words)]
         given += [field.values for field in self.said.fields]
         counts = {value.amounts[0] for values in given for value in values if value.amounts}
-        counts |= {(last - first).days for first, last, _ in self._stays}
-        return {count for count in counts if count in range(2, 61)}
+        counts |= {len(items) for (_, name), items in self._lists.items() if name in _PARTY}
+        return {count for count in counts if count in range(2, 61)} | self.nights
 
-    def _candidates(self, value: Value, peers: list[Entry], sentence: str) -> Iterator[_Candidate]:
-        terms = [(in_base(v.amounts[0], v.unit)[0], field) for field, v in peers]
-        if value.kind == "duration":
-            yield from self._durations()
-        if value.kind == "price" or "rate" in value.topics:
-            yield from self._conversions()
-            for amount, field in terms:
-                for n in self._multipliers:
-                    if _TOTAL.search(sentence):
-                        yield amount * n, field.fact, f"times {n:g}"
-                    if _EACH.search(sentence) and "night" not in field.words:
-                        yield amount / n, field.fact, f"divided by {n:g}"
-        if _DIFFERENCE.search(sentence):
-            budgets = self.said.by_kind[value.kind][:_MOST_TERMS]
-            both = terms + [(v.amounts[0], field) for field, v in budgets if v.amounts]
-            for (a, field), (b, _) in combinations(both, 2):
-                yield abs(a - b), field.fact, "a difference"
-        if value.kind != "temperature" and _TOTAL.search(sentence):
-            for (a, field), (b, _) in combinations(terms, 2):
-                yield a + b, field.fact, "a sum"
-        columns: dict[str, list[float]] = defaultdict(list)
-        for amount, field in terms:
-            columns[field.column].append(amount)
-        for _, field in terms:
-            if _MEAN.search(sentence) and "rating" not in value.topics:
-                yield fmean(columns[field.column]), field.fact, "a mean"
-            if _TOTAL.search(sentence):
-                yield sum(columns[field.column]), field.fact, "a sum"
-
-    def _durations(self) -> Iterator[_Candidate]:
+    def durations(self) -> Iterator[_Candidate]:
         day = size("days")
         for first, last, fact in self._stays:
             yield (last - first).days * day, fact, "nights between the dates"
@@ -142,22 +108,33 @@ class Arithmetic:
             if field.column.startswith("days."):
                 yield n * day, field.fact, "counts the days"
         times = [entry for entry in self.evidence.by_kind["time"] if not entry.field.prose]
-        for (left, start), (right, end) in pairwise(times[: 3 * _MOST_TERMS]):
-            if left.rows == right.rows:
+        for (left, start), (right, end) in pairwise(times[: 16 * _MOST_TERMS]):
+            legs = left.node.parent is right.node.parent and "arrival" in start.topics
+            if left.node is right.node or (legs and left.node.parent is not left.node.receipt):
                 minutes = int(end.aliases[0].split()[1]) - int(start.aliases[0].split()[1])
-                yield minutes % day, right.fact, "between the two times"
+                yield minutes % day, left.fact, "time between the two"
 
-    def _conversions(self) -> Iterator[_Candidate]:
-        prices = self.evidence.by_kind["price"] + self.said.by_kind["price"]
-        for field, value in self.evidence.by_topic["rate"][:_MOST_TERMS]:
-            if value.amounts and (rate := value.amounts[0]) > 0:
+    def conversions(self, value: Value, beside: list[Value]) -> Iterator[_Candidate]:
+        """Any price at a receipt's rate, also one that the reply gives `beside` it."""
+        prices = [e.value for e in self.evidence.by_kind["price"] + self.said.by_kind["price"]]
+        prices = prices[:_MOST_TERMS] + [v for v in beside if v.kind == "price" and v is not value]
+        for field, known in self.evidence.by_topic["rate"][:_MOST_TERMS]:
+            if known.amounts and (rate := known.amounts[0]) > 0:
+                base, quote = (self._codes.get((field.node.bit, key), "") for key in _PAIR)
                 yield 1, field.fact, "the unit of the rate"
-                for amount in (1, *(entry.value.amounts[0] for entry in prices[:_MOST_TERMS])):
-                    yield amount * rate, field.fact, "converted at this rate"
-                yield 1 / rate, field.fact, "converted at this rate"
+                for source, target, factor in ((base, quote, rate), (quote, base, 1 / rate)):
+                    if target in value.unit or not value.unit:
+                        given = (v.amounts[0] for v in prices if source in v.unit or not v.unit)
+                        for amount in (1, *(given if source or factor == rate else ())):
+                            yield amount * factor, field.fact, "converted at this rate"
+
+    @cached_property
+    def _codes(self) -> dict[tuple[int, str], str]:
+        fields = (field for field in self.evidence.fields if field.name in _PAIR)
+        return {(field.node.bit, field.name): field.fact.value.lower() for field in fields}
 
 
-def _bound(value: Value, peers: list[Entry], before: str) -> Derivation | None:
+def bound(value: Value, peers: list[Entry], before: str) -> Derivation | None:
     """`under 30 °C`, when a field is on that side and not far off."""
     side = 1 if _ABOVE.search(before) else -1 if _BELOW.search(before) else 0
     limit = in_base(value.amounts[0], value.unit)[0]

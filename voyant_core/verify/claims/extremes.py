@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 
 from voyant_core.verify.claims.evidence import Evidence
-from voyant_core.verify.claims.fields import RECEIPT
 from voyant_core.verify.claims.link import Link
 from voyant_core.verify.claims.text import Break, Text
 
@@ -22,13 +21,13 @@ def superlatives(text: Text, links: Sequence[Link], evidence: Evidence) -> Itera
         topic, sign = _WORDS[found[1]]
         end = text.around(found.end(), Break.CONTRAST)[1]
         named = [link for link in links if found.end() <= link.start < end and link.anchor]
-        rows = [f.rows for link in named for f in link.matches if f.listed]
+        rows = [f.node for link in named for f in link.matches if f.listed]
         ranked = [e for e in evidence.by_topic[topic] if e.field.listed and e.value.amounts]
         # Results of other searches, or in other currencies, are not ranked against these.
-        own = [e for e in ranked if e.field.rows in rows]
+        own = [e for e in ranked if e.field.node in rows]
         if own:
-            receipt, unit = own[0].field.rows[RECEIPT], own[0].value.unit
-            ranked = [e for e in ranked if (e.field.rows[RECEIPT], e.value.unit) == (receipt, unit)]
+            receipt, unit = own[0].field.node.parent, own[0].value.unit
+            ranked = [e for e in ranked if (e.field.node.parent, e.value.unit) == (receipt, unit)]
             best = min(ranked, key=lambda entry: sign * entry.value.amounts[0])
             link = Link(*found.span(1), "ranking")
             if any(entry.value.amounts == best.value.amounts for entry in own):

@@ -3,66 +3,82 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from voyant_core.verify.claims.fields import Field
 from voyant_core.verify.claims.link import Link
-from voyant_core.verify.claims.text import Break, Text, singular, wordset
+from voyant_core.verify.claims.polarity import NO, YES, affirms
+from voyant_core.verify.claims.text import Text, singular, wordset
 from voyant_core.verify.claims.topics import key_words
 
-_TRUTH = {"true": True, "yes": True, "false": False, "no": False, "null": None}
-_FILLER = wordset("has is allowed welcome available service restaurants business good for")
-_HEADINGS = wordset("attributes ambience amenities features")
-_DENIAL = re.compile(r"\b(?:no|not|non|never|neither|nor|without|lack\w*|cannot|\w+n't|absence)\b")
-_DENIAL_AFTER = re.compile(
-    r"\b(?:(?:is|are) *(?:not|n't)|unavailable|prohibited)\b|^ *(?:: *no\b|-free)"
+TRUTH = {"true": True, "yes": True, "false": False, "no": False, "null": None}
+_FILLER = wordset(
+    "has is allowed welcome available included needed needs required service restaurants business "
+    "good for"
 )
-_UNSURE = re.compile(
-    r"\b(?:if|whether|unknown|unclear|information|specif\w+|mention\w*|listed|details)\b|\?\s*$"
-)
-_AFFIRMS_AGAIN = re.compile(
-    r"(?:,|\band) +(?:it |they )?(?:also )?(?:is|are|has|have|offers?|provides?|its|their|the)\b"
-    r"|\b(?:as it|instead)\b"
-)
-
-
-_STANDS_ALONE = re.compile(r"(?: \w+)? (?:is|are) ")
+_HEADINGS = wordset("attributes ambience amenities features result")
 
 
 class Features:
     def __init__(self, fields: Sequence[Field]) -> None:
+        self._fields = fields
         self._columns: dict[str, list[Field]] = defaultdict(list)
         for field in fields:
-            if field.fact.value.lower() in _TRUTH and not field.given:
+            if field.fact.value.lower() in TRUTH and not field.given:
                 self._columns[field.column].append(field)
-        self._passages = " ".join(field.text.folded for field in fields if field.prose)
+
+    @cached_property
+    def _passages(self) -> list[str]:
+        prose = (field.text.folded for field in self._fields if field.prose)
+        return [sentence for passage in prose for sentence in passage.split(". ")]
 
     def find(self, text: Text) -> Iterator[Link]:
-        for column, fields in self._columns.items():
+        for fields in self._columns.values():
             words = [singular(word) for word in fields[0].words if word not in _FILLER]
             if not words:
                 continue
             pattern = re.compile(rf"(?:\b|(?<=\bnon)){'[ -]?'.join(words)}s?\b")
-            parent = key_words(column.rpartition(".")[0])[-1:]
-            needed = [] if fields[0].listed else [w for w in parent if w not in _HEADINGS]
-            for found in pattern.finditer(text.folded):
-                sentence = text.sentence(found.start())
-                if all(word in sentence for word in needed) and not _UNSURE.search(sentence):
-                    link = self._link(found, fields, text)
-                    # A passage that speaks of it may be the reply's ground; the judge can tell.
-                    if link.status == "supported" or not pattern.search(self._passages):
-                        yield link
+            group = key_words(fields[0].name.rpartition(".")[0])[-1:]
+            needed = [word for word in group if word not in _HEADINGS]
+            mentions = list(_mentions(text, pattern, needed))
+            spoken = bool(mentions) and any(
+                pattern.search(said) and all(word in said for word in needed)
+                for said in self._passages
+            )
+            by_answer: dict[bool | None, list[Field]] = defaultdict(list)
+            for field in fields:
+                by_answer[TRUTH[field.fact.value.lower()]].append(field)
+            for span, answer in mentions:
+                link = Link(*span, "feature", reason="the receipt leaves it unknown")
+                # A passage that speaks of it may be the reply's ground; the judge can tell.
+                link.bound = not spoken
+                if agreeing := by_answer.get(answer):
+                    link.matches = agreeing
+                    yield link.support(agreeing[0].fact, "same answer")
+                elif link.bound:
+                    link.rivals = by_answer[not answer]
+                    yield link
 
-    def _link(self, found: re.Match[str], fields: list[Field], text: Text) -> Link:
-        before = _AFFIRMS_AGAIN.split(text.before(found.start(), Break.CONTRAST, 160))[-1]
-        if _STANDS_ALONE.match(text.after(found.end(), Break.CLAUSE)):
-            before = before.rpartition(",")[2]
-        after = _AFFIRMS_AGAIN.split(text.after(found.end(), Break.CONTRAST))[0]
-        denied = _DENIAL.search(re.sub(r"^\W*no,", "", before)) or _DENIAL_AFTER.search(after)
-        link = Link(*found.span(), "feature", bound=False)
-        truths = {_TRUTH[field.fact.value.lower()]: field for field in reversed(fields)}
-        if agreeing := truths.get(not denied):
-            return link.support(agreeing.fact, "same answer")
-        if opposite := truths.get(bool(denied)):
-            return link.contradict(opposite.fact)
-        link.reason = "the receipt leaves it unknown"
-        return link
+
+def _mentions(
+    text: Text, pattern: re.Pattern[str], needed: list[str]
+) -> Iterator[tuple[tuple[int, int], bool]]:
+    """Each place that says yes or no to the feature: a phrase, or a cell under its name."""
+    for found in pattern.finditer(text.folded):
+        line = text.line(found.start())
+        label = len(line.cells) > 1 and found.end() <= line.cells[0][1]
+        if line.kind in ("header", "heading") or label:
+            continue
+        meant = all(word in text.sentence(found.start()) for word in needed)
+        if meant and (answer := affirms(text, *found.span())) is not None:
+            yield found.span(), answer
+    for line in text.lines:
+        for start, end in line.cells[1:] if line.kind == "row" else ():
+            said = NO.match(text.folded, start, end) or YES.match(text.folded, start, end)
+            if (
+                said
+                and pattern.search(text.label(start))
+                and not pattern.search(text.folded[start:end])
+            ):
+                start += len(said[0]) - len(said[0].lstrip())
+                yield (start, said.end()), said.re is YES

@@ -10,16 +10,11 @@ from voyant_core.language.letters import fold
 from voyant_core.records import Fact
 from voyant_core.verify.claims.scan import scan
 from voyant_core.verify.claims.text import Text, wordset
-from voyant_core.verify.claims.topics import key_topics, key_words
+from voyant_core.verify.claims.topics import key_topics, key_words, stems
+from voyant_core.verify.claims.tree import Node, Tree
 from voyant_core.verify.claims.units import UNIT_AFTER, UNITS, currency
 from voyant_core.verify.claims.value import Value
 
-RECEIPT = ""
-"""The grouping in which each receipt is one row. Every other grouping is a list in a result."""
-
-Row = tuple[int, int]
-
-_INDEX = re.compile(r"\[(\d{1,9})\]")
 _PLAIN_NUMBER = re.compile(r"-?\d{1,18}(?:\.\d{1,18})?(?:e-\d\d?)?")
 _NUMBERS = re.compile(r"-?\d{1,9}(?:, -?\d{1,9})+")
 _PROSE_KEYS = wordset("text snippet description note clause quote content data")
@@ -38,34 +33,45 @@ _CURRENCY_KEYS = {"amount": "base", "converted": "quote"}
 
 @dataclass(eq=False, slots=True)
 class Field:
-    """`column` is the key without its indexes; `rows` gives its row in each grouping."""
+    """`column` is the key without its indexes, and `name` the part of it inside the record."""
 
     fact: Fact
+    node: Node
     column: str
+    name: str
     words: list[str]
-    rows: dict[str, Row]
     text: Text
     prose: bool = False
     values: list[Value] = field(default_factory=list)
 
     @property
     def listed(self) -> bool:
-        return len(self.rows) > 1
+        return self.node.parent is not None
 
     @property
     def given(self) -> bool:
-        return self.column.startswith("args.")
+        return self.column.startswith("args.") or ".args." in self.column
+
+    @property
+    def is_number(self) -> bool:
+        return bool(self.values) and self.values[0].end == 0
+
+    @property
+    def stems(self) -> frozenset[str]:
+        return _key_stems(self.name)
 
 
 def read_fields(facts: Sequence[Fact], today: dt.date | None) -> list[Field]:
-    fields = []
+    fields, tree = [], Tree()
     # Results repeat many of their values, so each is read once.
     text_of, values_of = cache(Text), cache(partial(scan, today=today))
     for number, receipt in enumerate(_receipts(facts)):
         siblings = {fact.key: fact.value for fact in receipt}
         for fact in receipt:
             if not fact.key.startswith("units."):
-                fields.append(_field(fact, number, siblings, text_of(fact.value), values_of))
+                node, column, name = tree.place(number, fact.key)
+                made = Field(fact, node, column, name, _read_key(column)[0], text_of(fact.value))
+                fields.append(_filled(made, siblings, values_of))
     return fields
 
 
@@ -81,37 +87,42 @@ def _receipts(facts: Sequence[Fact]) -> Iterator[list[Fact]]:
     yield list(receipt.values())
 
 
-def _field(
-    fact: Fact,
-    receipt: int,
-    siblings: dict[str, str],
-    text: Text,
-    values_of: Callable[[Text], list[Value]],
+def _filled(
+    made: Field, siblings: dict[str, str], values_of: Callable[[Text], list[Value]]
 ) -> Field:
-    column = _INDEX.sub("", fact.key)
-    rows = {RECEIPT: (receipt, 0)}
-    if index := _INDEX.search(fact.key):
-        rows[fact.key[: index.start()] or "[]"] = (receipt, int(index[1]))
-    words, topics = _read_key(column.rpartition(".")[2])
-    made = Field(fact, column, words, rows, text)
-    written = fact.value.strip()
+    words, topics, basis = _read_key(made.column)
+    written = made.fact.value.strip()
     if _PLAIN_NUMBER.fullmatch(written) or _NUMBERS.fullmatch(written):
         kind, unit = _unit(made, topics, siblings)
         for number in written.split(", "):
-            made.values.append(Value(0, 0, kind, (float(number),), unit=unit, topics=topics))
+            # A refund may be booked as a negative payment.
+            amounts = (float(number), *[-float(number)] * (kind == "price" and number[0] == "-"))
+            made.values.append(Value(0, 0, kind, amounts, unit=unit, topics=topics, basis=basis))
         return made
     length = written.count(" ") + 1
     made.prose = length > _LONGEST_NAME or (length > 2 and not _PROSE_KEYS.isdisjoint(words[-1:]))
-    made.values = values_of(text)
+    made.values = values_of(made.text)
     if topics and not made.prose:
-        made.values = [replace(value, topics=value.topics | topics) for value in made.values]
+        made.values = [
+            replace(v, topics=v.topics | topics, basis=v.basis or basis) for v in made.values
+        ]
     return made
 
 
 @lru_cache(1024)
-def _read_key(name: str) -> tuple[list[str], frozenset[str]]:
-    words = key_words(name)
-    return words, key_topics(words)
+def _read_key(column: str) -> tuple[list[str], frozenset[str], str]:
+    """A key's last words, its topics and its basis. `prices.economy` is a price as well."""
+    *above, words = map(key_words, column.split("."))
+    topics = key_topics(words) or key_topics(above[-1] if above else []) & {"price"}
+    if words[:1] == ["total"] and len(words) > 1 and "price" not in key_topics(words[1:]):
+        topics -= {"price"} if words[1] != "amount" else set()
+    nightly = not {"night", "nightly"}.isdisjoint(words)
+    return words, topics, "night" if nightly else "total" if "total" in words else ""
+
+
+@lru_cache(1024)
+def _key_stems(name: str) -> frozenset[str]:
+    return stems(key_words(name))
 
 
 def _unit(made: Field, topics: frozenset[str], siblings: dict[str, str]) -> tuple[str, str]:

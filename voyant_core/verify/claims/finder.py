@@ -1,7 +1,6 @@
 """Finds a reply's claims, and gives the verdict of code alone."""
 
 import datetime as dt
-import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Literal
@@ -10,28 +9,32 @@ from voyant_core.language.letters import fold, words_of
 from voyant_core.records import Claim, Fact
 from voyant_core.verify.case import Case
 from voyant_core.verify.claims.absence import absences
+from voyant_core.verify.claims.advice import EXAMPLE, is_suggested
+from voyant_core.verify.claims.arithmetic import Arithmetic
 from voyant_core.verify.claims.binding import Binder
 from voyant_core.verify.claims.denials import with_denials
 from voyant_core.verify.claims.evidence import Evidence
 from voyant_core.verify.claims.extremes import superlatives
 from voyant_core.verify.claims.features import Features
 from voyant_core.verify.claims.fields import Field, read_fields
-from voyant_core.verify.claims.focus import Focus
-from voyant_core.verify.claims.grouping import Grouping
+from voyant_core.verify.claims.focus import find_focus
 from voyant_core.verify.claims.hours import Hours
 from voyant_core.verify.claims.identifiers import url_keys
 from voyant_core.verify.claims.link import Link
 from voyant_core.verify.claims.names import Names
+from voyant_core.verify.claims.proof import Proof
+from voyant_core.verify.claims.records import Records
+from voyant_core.verify.claims.rules import rules
 from voyant_core.verify.claims.scan import scan
 from voyant_core.verify.claims.sources import CITATION, cited_sources
 from voyant_core.verify.claims.support import Linker
 from voyant_core.verify.claims.text import Text
+from voyant_core.verify.claims.tree import Node
 from voyant_core.verify.claims.value import Value
 from voyant_core.verify.claims.weather_terms import skies
 
-# These may be advice or common knowledge ("bring two layers"), so they only warn.
-_DOUBTFUL = frozenset(("number", "name", "date", "duration", "code", "absence"))
-_EXAMPLE = re.compile(r"\be\.g\.|\b(?:for example|for instance|such as|like|try asking|ask me)\b")
+# These may be common knowledge, or follow in more steps than code takes, so they only warn.
+_DOUBTFUL = frozenset(("number", "name", "date", "duration", "code", "absence", "rule", "total"))
 
 
 def find_claims(case: Case) -> tuple[Claim, ...]:
@@ -39,16 +42,46 @@ def find_claims(case: Case) -> tuple[Claim, ...]:
     reader = _Reader(case)
     text = Text(case.reply)
     links = reader.read(text)
-    focus = Focus(case, reader.read)
-    for binder in reader.binders:
-        binder.check(text, links, focus.within)
-    reader.names.blame(text, links)
+    arithmetic = Arithmetic(text, links, reader.linker.derivations)
+    arithmetic.check_equations()
+    derived = {
+        link
+        for link in links
+        if link.status == "unsupported" and reader.linker.derive(link, text, arithmetic)
+    }
+    links = _apart(skies(text, reader.fields), links)
+    reader.bind(case, text, links)
+    for link in links:
+        if link.own and link.matches and link not in derived:
+            link.own = None if reader.linker.derive(link, text, arithmetic) else link.own
+    links = _settled(text, links, reader, arithmetic)
     ranked = superlatives(text, links, reader.linker.evidence)
     links = _apart(with_denials(text, links, reader.fields), ranked)
-    links = _apart([*skies(text, reader.fields), *absences(text, case.facts)], links)
+    links = _apart(absences(text, case.facts), links)
+    links = _apart(links, rules(text, reader.fields))
     if not case.facts:
         links = [link for link in links if link.status == "supported" or _asserted(link, text)]
     return tuple(link.claim(text) for link in links)
+
+
+def _settled(text: Text, links: list[Link], reader: "_Reader", sums: Arithmetic) -> list[Link]:
+    """Each link that disagrees is advice, contradicted where there is proof, or left in doubt."""
+    proof, settled = Proof(text, reader.fields, links), []
+    reader.names.blame(text, links)
+    grounded = reader.names.are_used(links)
+    for link in links:
+        if link.status == "unsupported" or link.own:
+            if is_suggested(link, text, grounded):
+                continue
+            total = link.own and link.own.values and link.own.values[0].basis == "total"
+            if link.kind == "price" and not link.matches and not total and sums.is_worked_out(link):
+                link.kind, link.reason = "total", "code cannot tell how it was worked out"
+            elif field := proof.against(link):
+                link.contradict(field.fact, *["it belongs to another result"] * bool(link.matches))
+            if link.kind == "sky" and link.status == "unsupported":
+                continue
+        settled.append(link)
+    return settled
 
 
 def code_verdict(claims: Iterable[Claim]) -> Literal["pass", "warn", "fail"]:
@@ -89,9 +122,19 @@ class _Reader:
         sources = {fact.source for fact in self.facts}
         self.names = Names(self.fields, [*asked, *sources, *(m.content for m in case.history)])
         self.features, self.hours = Features(self.fields), Hours(self.fields)
-        groups = dict.fromkeys(group for field in self.fields for group in field.rows)
-        groupings = (Grouping(group, self.fields) for group in groups)
-        self.binders = [Binder(grouping) for grouping in groupings if grouping.confusable]
+        self.records = Records(self.fields)
+
+    def bind(self, case: Case, text: Text, links: list[Link]) -> None:
+        binder = Binder(text, self.records)
+        passages = binder.passages(links)
+        # A passage that names a result and gives its details needs no context.
+        if len(passages) == 1 and not (passages[0].anchors and len(passages[0].links) > 1):
+            columns = {c for link in passages[0].links for c in self.records.reach(link).columns}
+            focus = find_focus(case, self.records, self.read, self.records.holders(columns))
+            if focus and binder.follow(passages[0], focus):
+                return
+        for passage in passages:
+            binder.bind(passage)
 
     def read(self, text: Text) -> list[Link]:
         links = _apart(cited_sources(text, self.facts), self.names.known(text))
@@ -99,6 +142,7 @@ class _Reader:
         spans = [(link.start, link.end) for link in links if _hides_values(link, text)]
         values = (self.linker.link(value, text) for value in scan(text, self.today, spans))
         links = _apart([link for link in values if link], links)
+        self.names.place_codes(links)
         links = _apart(self.names.others(text, links), links)
         return _apart(links, self.features.find(text))
 
@@ -123,7 +167,16 @@ def _addresses(facts: Iterable[Fact]) -> list[Field]:
     """The pages that facts came from, as fields that a link in the reply can match."""
     pages = {url: fact for fact in facts if (url := fact.url)}
     return [
-        Field(fact, "url", [], {}, Text(url), True, [Value(0, 0, "url", aliases=url_keys(url))])
+        Field(
+            fact,
+            Node(0),
+            "url",
+            "url",
+            [],
+            Text(url),
+            True,
+            [Value(0, 0, "url", aliases=url_keys(url))],
+        )
         for url, fact in pages.items()
     ]
 
@@ -138,4 +191,4 @@ def _asserted(link: Link, text: Text) -> bool:
     """With nothing looked up, a question, an example or a passing name claims nothing."""
     sentence = text.sentence(link.start)
     passing = link.kind in ("name", "number") and link.status == "unsupported"
-    return not (passing or sentence.rstrip().endswith("?") or _EXAMPLE.search(sentence))
+    return not (passing or sentence.rstrip().endswith("?") or EXAMPLE.search(sentence))

@@ -1,12 +1,13 @@
 """Which result a follow-up is about, when the reply itself does not name one."""
 
-import functools
 import re
 from collections.abc import Callable
 
 from voyant_core.verify.case import Case
-from voyant_core.verify.claims.binding import Binder, Passage
+from voyant_core.verify.claims.binding import Binder
 from voyant_core.verify.claims.link import Link
+from voyant_core.verify.claims.passages import Passage
+from voyant_core.verify.claims.records import Records
 from voyant_core.verify.claims.text import Text
 
 _MOVES_ON = re.compile(
@@ -18,22 +19,23 @@ _SEVERAL_DAYS = re.compile(r"\b(?:from|until|after|before|starting|days|nights|w
 _MESSAGES_BACK = 8
 
 
-class Focus:
-    def __init__(self, case: Case, read: Callable[[Text], list[Link]]) -> None:
-        self._read = functools.cache(lambda raw: (text := Text(raw), read(text)))
-        self._question = case.question
-        recent = reversed(case.history[-_MESSAGES_BACK:])
-        self._replies = [message.content for message in recent if message.role == "assistant"]
+def find_focus(
+    case: Case, records: Records, read: Callable[[Text], list[Link]], holders: int
+) -> Passage | None:
+    """The one of `holders` that the question names, or else that was last put forward."""
 
-    def within(self, binder: Binder) -> Passage | None:
-        """The one result that the question names, or else that was last put forward."""
-        text, links = self._read(self._question)
-        if asked := [passage for passage in binder.passages(text, links) if passage.anchors]:
-            one = len(asked) == 1 and len(binder.rows_of(asked[0])) == 1
-            return asked[0] if one and not _SEVERAL_DAYS.search(text.folded) else None
-        if _MOVES_ON.search(text.folded):
-            return None
-        for reply in self._replies:
-            if offered := [p for p in binder.passages(*self._read(reply)) if p.anchors]:
-                return offered[0] if len(offered) == 1 and not offered[0].plural else None
+    def naming(said: str) -> list[Passage]:
+        passages = Binder(text := Text(said), records).passages(read(text))
+        return [p for p in passages if any(anchor.direct & holders for anchor in p.anchors)]
+
+    question = Text(case.question)
+    if asked := naming(case.question):
+        one = len(asked) == 1 and Binder(question, records).chosen(asked[0]).bit_count() == 1
+        return asked[0] if one and not _SEVERAL_DAYS.search(question.folded) else None
+    if _MOVES_ON.search(question.folded):
         return None
+    for message in reversed(case.history[-_MESSAGES_BACK:]):
+        if message.role == "assistant" and (offered := naming(message.content)):
+            one = len(offered) == 1 and offered[0].named and not offered[0].plural
+            return offered[0] if one else None
+    return None

@@ -8,12 +8,17 @@ from voyant_core.verify.claims.units import CODES
 from voyant_core.verify.claims.value import Value
 
 _URL = re.compile(
-    r"(?:https?://|\bwww\.)[^\s<>\"\])\0]+"
+    r"(?:https?://|\bwww\.)[^\s<>\"\])\0。|]+"
     r"|(?<![\w.@-])(?:[a-z0-9-]{2,40}\.){1,3}(?:com|org|net|gov|eu|io|int)\b(?:[./][\w/.-]+)?"
 )
-_PHONE = re.compile(r"(?<![\w.,$€£-])(?:\+ ?)?\(?\d{1,5}\)?(?:[ -]\(?\d{1,8}\)?){1,6}(?![\w%°])")
-_FLIGHT = re.compile(r"\b(?:[A-Z]{2} ?|[A-Z]\d ?(?=\d{3})|\d[A-Z] ?(?=\d{3}))\d{1,4}\b(?![.:,]\d)")
-_THREE_CAPITALS = re.compile(r"\b[A-Z]{3}\b")
+_PHONE = re.compile(
+    r"(?<![\w.,$€£-])(?:\+ ?)?\(?\d{1,5}\)?(?:[ -]\(?\d{1,8}\)?){1,6}(?![\w%°])", re.ASCII
+)
+_FLIGHT = re.compile(
+    r"\b(?:[A-Z]{3}(?=\d{3})|[A-Z]{2} ?|[A-Z]\d ?(?=\d{3})|\d[A-Z] ?(?=\d{3}))\d{1,4}\b(?![.:,]\d)",
+    re.ASCII,
+)
+_THREE_CAPITALS = re.compile(r"\b[A-Z]{3}\b", re.ASCII)
 _NOT_AIRLINES = wordset("am pm uv us eu uk id ec no at to on in of")
 _NOT_AIRPORTS = CODES | wordset(
     "usa uae utc gmt cet est pst edt pdt bst jst spf atm sim faq api url tsa eta vat gps usb bbq "
@@ -51,8 +56,9 @@ def find_codes(text: str, raw: str) -> Iterator[Value]:
     """Flight numbers, and codes of three capitals."""
     for found in _FLIGHT.finditer(raw):
         code = text[slice(*found.span())].replace(" ", "")
-        if "\0" not in code and code[:2] not in _NOT_AIRLINES and len(code) > 3:
-            keys = (f"flight {code[:2]}{int(code[2:])}",)
+        airline = code[: 3 if code[:3].isalpha() else 2]
+        if "\0" not in code and airline not in _NOT_AIRLINES | CODES and len(code) > 3:
+            keys = (f"flight {airline}{int(code[len(airline) :])}",)
             yield Value(*found.span(), "flight", keys=keys, aliases=keys)
     for found in _THREE_CAPITALS.finditer(raw):
         code = text[slice(*found.span())]

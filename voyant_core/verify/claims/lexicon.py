@@ -1,6 +1,6 @@
 """The word lists that tell a name from an ordinary word. Nouns are in the singular."""
 
-from voyant_core.language.dates import MONTHS, WEEKDAYS
+from voyant_core.language.dates import month_names, weekday_names
 from voyant_core.verify.claims.text import wordset
 from voyant_core.verify.claims.units import CODES
 
@@ -33,12 +33,12 @@ ORDINARY = (
     COMMON
     | GENERIC
     | CODES
-    | {*MONTHS, *WEEKDAYS}
+    | {*month_names(), *weekday_names(short=True)}
     | wordset(
-        "voyant celsius fahrenheit wifi wi fi uv spf id am pm utc gmt tv atm sim usb esim pdf pnr "
+        "voyant celsius fahrenheit wifi wi fi uv spf id ids am pm utc gmt tv tvs atm sim usb "
         "source option weather forecast price type dollar euro pound yen english day high low "
         "temperature rain chance wind packing list total night star rating departure arrival "
-        "travel trip tip summary detail internet u us t json "
+        "travel trip tip summary detail internet u us t json esim pdf pnr "
         "winter spring summer autumn morning afternoon evening everyone nobody nothing neither"
     )
 )

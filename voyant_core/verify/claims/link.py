@@ -6,6 +6,7 @@ from typing import Literal
 from voyant_core.records import Claim, Fact
 from voyant_core.verify.claims.fields import Field
 from voyant_core.verify.claims.text import Text
+from voyant_core.verify.claims.value import Value
 
 
 @dataclass(eq=False, slots=True)
@@ -13,7 +14,8 @@ class Link:
     """`matches` are the fields that agree with the text, and `rivals` those that it should have.
 
     An `anchor` says which result its sentence is about. A link that is not `bound` may come
-    from any result, as the end of a range does.
+    from any result, as the end of a range does. `own` is the field that its own record holds in
+    its place, if that disagrees. It was `said` if the traveller gave it too.
     """
 
     start: int
@@ -26,6 +28,9 @@ class Link:
     rivals: list[Field] = field(default_factory=list)
     anchor: bool = False
     bound: bool = True
+    said: bool = False
+    value: Value | None = None
+    own: Field | None = None
 
     def support(self, fact: Fact | None, reason: str) -> "Link":
         self.status, self.fact, self.reason = "supported", fact, reason

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from voyant_core.language.letters import words_of
-from voyant_core.verify.claims import lexicon
+from voyant_core.verify.claims import airports, lexicon
 from voyant_core.verify.claims.fields import Field
 from voyant_core.verify.claims.link import Link
 from voyant_core.verify.claims.text import Break, Text, Word, singular
@@ -32,6 +32,16 @@ def identifies(field: Field) -> bool:
     return field.words[-1:] in (["place"], ["city"], ["country"])
 
 
+def _names_a_result(field: Field) -> bool:
+    return (
+        field.listed
+        and identifies(field)
+        and not field.given
+        and {"first", "last"}.isdisjoint(field.words)
+        and "." not in field.name
+    )
+
+
 class Names:
     def __init__(self, fields: Sequence[Field], other_text: Iterable[str]) -> None:
         self._phrases: dict[_Phrase, list[Field]] = defaultdict(list)
@@ -48,8 +58,15 @@ class Names:
             for f in reversed(fields)
             if f.words and not f.listed and not f.prose
         }
+        self._by_word = {word for field in fields for word in field.words}
         self._states = [f for f in fields if f.words[-1:] == ["state"] and len(f.fact.value) == 2]
-        self._listed = [f for f in fields if f.listed and identifies(f) and not _is_a_value(f)]
+        self._listed = [f for f in fields if _names_a_result(f) and not _is_a_value(f)]
+        self._codes = {
+            value.keys[0].split()[1]: field
+            for field in reversed(fields)
+            for value in field.values
+            if value.kind == "code" and not field.prose
+        }
 
     def _index(self, field: Field, words: list[str]) -> None:
         for word in set(words):
@@ -92,7 +109,7 @@ class Names:
             if fields := self._short_for(run):
                 links.append(_supported(run, fields, "short for this name"))
             elif self._is_new(run, text):
-                links.append(self._unknown(run))
+                links.append(self._at_an_airport(run) or self._unknown(run))
         if self._listed and not links and not any(map(_is_listed, taken)):
             links += self._introduced(text, owner)
         return links
@@ -104,18 +121,40 @@ class Names:
         if not self._listed or any(map(_is_listed, links)):
             return
         details = [
-            field.rows
+            field.node
             for link in links
             if link.kind != "date" and not any(_WHERE.intersection(f.words) for f in link.matches)
             for field in link.matches
             if field.listed
         ]
-        named = next((field for field in self._listed if field.rows in details[:20]), None)
+        named = next((field for field in self._listed if field.node in details[:20]), None)
         for link in links:
             unknown = link.status == "unsupported" and link.kind in ("name", "listing")
             whole = len(text.between(link.start, link.end)) > 1 and not numbered
             if named and unknown and (whole or _OFFERS.search(text.before(link.start))):
                 link.contradict(named.fact, "these details are another result's")
+
+    def are_used(self, links: Sequence[Link]) -> bool:
+        """Whether the reply draws on the results that have names, if there are any."""
+        return any(map(_is_listed, links)) if self._listed else any(k.matches for k in links)
+
+    def place_codes(self, links: Sequence[Link]) -> None:
+        """Support the code of an airport whose city the evidence or the traveller names."""
+        for link in links:
+            if link.kind == "code" and link.status == "unsupported" and link.value:
+                city = airports.city_of(code := link.value.keys[0].split()[1])
+                if code in self._by_word:
+                    link.support(None, "the name of a field")
+                elif city and set(map(singular, city)) <= self._known:
+                    link.support(None, "an airport of this city")
+
+    def _at_an_airport(self, run: list[Word]) -> Link | None:
+        words = {word.text for word in run} - lexicon.COMMON - {"airport", "international", "city"}
+        for code, field in self._codes.items():
+            if words <= airports.words_for(code):
+                link = Link(run[0].start, run[-1].end, "name", bound=False)
+                return link.support(field.fact, "the place of this airport")
+        return None
 
     def _blame_stated(self, text: Text, links: Sequence[Link]) -> None:
         """`The capital is Osaka`, when the field `capital` has a name that the reply leaves out."""
@@ -141,9 +180,16 @@ class Names:
     def _is_new(self, run: list[Word], text: Text) -> bool:
         words = [singular(word.text) for word in run]
         typed = len(run) > 1 and not lexicon.PLACE_TYPES.isdisjoint(words)
-        opens = not re.search(r"\w", text.before(run[0].start, Break.SENTENCE).rpartition(":")[2])
+        opens = not re.search(
+            r"\w", text.before(run[0].start, Break.SENTENCE).rpartition(":")[2].rpartition("|")[2]
+        )
         heading = opens and re.match(r" *(?::|\n|$| - |\()", text.after(run[-1].end))
-        if (heading or text.before(run[0].start, Break.LINE).startswith("#")) and not typed:
+        titled = text.after(run[-1].end).startswith(":") or text.line(run[0].start).kind in (
+            "heading",
+            "header",
+        )
+        # Other languages have their own names for places, and German a capital for every noun.
+        if ((heading or titled) and not typed) or len(text.languages) > 1:
             return False
         # Any word may have a capital at the start of a sentence; few but names go on "flies".
         if self._listed and not lexicon.CARRIERS.isdisjoint(words) and {*words} - lexicon.ORDINARY:
@@ -182,7 +228,7 @@ def _is_a_value(field: Field) -> bool:
 
 def _supported(words: Sequence[Word], fields: list[Field], reason: str) -> Link:
     link = Link(words[0].start, words[-1].end, "name", matches=fields)
-    link.anchor = any(map(identifies, fields))
+    link.anchor = any(identifies(f) or f.words[-1:] in (["id"], ["reference"]) for f in fields)
     link.bound = link.anchor or any(
         not lexicon.TRAIT_KEYS.isdisjoint(field.words) for field in fields
     )

@@ -4,21 +4,35 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from voyant_core.language.letters import END, START, UNSPACED
+from voyant_core.language.locales import Languages
 from voyant_core.language.numbers import NUMBER, read_number
-from voyant_core.verify.claims.units import CURRENCY_BEFORE, UNIT_AFTER, UNITS, currency
+from voyant_core.verify.claims.units import (
+    CURRENCY_BEFORE,
+    UNIT_AFTER,
+    UNITS,
+    currency,
+    local_units,
+)
 from voyant_core.verify.claims.value import Value
 
-_NUMBER = re.compile(rf"(?<![^\W_])(?<!\d[.,])(?:{NUMBER})")
-_MINUS = re.compile(r"(?:(?:^|[\s(:~/])-|\bminus )$")
+_NUMBER = re.compile(rf"{START}(?<!\d[.,])(?:{NUMBER})")
+_WORD_END = re.compile(END)
+_MINUS = re.compile(
+    rf"(?:(?:^|[\s(:~/|,]|(?<!\d[度円元日])(?<=[{UNSPACED}]))-|\bminus |零下|氷点下)$"
+)
 _HOURS_AND_MINUTES = re.compile(
-    r"\b(?:pt)?(\d{1,2})[ -]?h(?:(?:ou)?rs?)?,? ?(?:and )?(\d{1,2})(?:[ -]?m(?:in(?:ute)?s?)?)\b"
-    r"|\b(\d{1,2})h(\d\d)\b|\bpt(?=\d)(?:(\d{1,2})h)?(?:(\d{1,3})m)?\b"
+    r"\b(?:pt)?(\d{1,2})[ -]?(?:h(?:(?:ou)?rs?|oras?|eures?)?|std\.?|stunden?|ore"
+    r"|小时|時間|시간),? ?"
+    r"(?:(?:and|y|et|und|e) )?(\d{1,2})[ -]?(?:m(?:in(?:ut[eoi])?[sn]?)?\b|分钟?|분)"
+    r"|\b(\d{1,2})h(\d\d)\b|\bpt(?=\d)(?:(\d{1,2})h)?(?:(\d{1,3})m)?\b",
+    re.ASCII,
 )
 _DECADE = re.compile(r"\b(?:(low|mid|high|upper)[ -])?([1-9]0)'?s\b(?: ?°? ?([cf])\b)?")
 _DECADE_PARTS = {"low": (2, 2.6), "mid": (5, 2.1), "high": (8, 2.1), "upper": (8, 2.1)}
 _SCALE = re.compile(r"(?:\bout of |\d/)$")
 _NONSTOP = re.compile(r"\b(?:non-?stop|direct(?= flight))\b")
-_RANGE = re.compile(r" ?(?:-|to|and|or|x|×|/) ?")
+_RANGE = re.compile(r" ?(?:-|to|and|or|x|×|/|~|a|y|et|e|bis|und|至|到|から) ?")
 # Also ordinary words, so these count as currencies only in capitals.
 _WORDLIKE = ("try", "mad", "cop", "ron")
 
@@ -28,7 +42,10 @@ def find_durations(text: str, raw: str) -> Iterator[Value]:
     for found in _HOURS_AND_MINUTES.finditer(text):
         hours = found[1] or found[3] or found[5] or 0
         minutes = found[2] or found[4] or found[6] or 0
-        yield Value(*found.span(), "duration", (int(hours) * 60 + int(minutes),), 1, "minutes")
+        value = Value(*found.span(), "duration", (int(hours) * 60 + int(minutes),), 1, "minutes")
+        # `14h05` is also how French and Portuguese write a time of day.
+        value.keys = (f"time {value.amounts[0]}",) if found[3] else ()
+        yield value
 
 
 def find_decades(text: str, raw: str) -> Iterator[Value]:
@@ -46,12 +63,12 @@ def find_nonstops(text: str, raw: str) -> Iterator[Value]:
         yield Value(*found.span(), "number", (0,), unit="nonstop", topics=frozenset({"stops"}))
 
 
-def find_quantities(text: str, raw: str) -> list[Value]:
+def find_quantities(text: str, raw: str, languages: Languages) -> list[Value]:
     """Every number. In a range such as `12 to 21 °C`, both ends take the unit."""
     values: list[Value] = []
     for found in _NUMBER.finditer(text):
         floor = values[-1].end if values else 0
-        if found.start() >= floor and (value := _quantity(found, text, raw, floor)):
+        if found.start() >= floor and (value := _quantity(found, text, raw, floor, languages)):
             values.append(value)
     for right, left in pairwise(reversed(values)):
         if _RANGE.fullmatch(text, left.end, right.start):
@@ -62,7 +79,9 @@ def find_quantities(text: str, raw: str) -> list[Value]:
     return values
 
 
-def _quantity(found: re.Match[str], text: str, raw: str, floor: int) -> Value | None:
+def _quantity(
+    found: re.Match[str], text: str, raw: str, floor: int, languages: Languages
+) -> Value | None:
     start, end = found.span()
     amounts, step = read_number(found[0])
     value = Value(start, end, "number", amounts, step)
@@ -70,7 +89,11 @@ def _quantity(found: re.Match[str], text: str, raw: str, floor: int) -> Value | 
         return None
     before = CURRENCY_BEFORE.search(text, max(floor, start - 8), start)
     after = UNIT_AFTER.match(text, end)
-    if after and not _is_word(after, "money", raw):
+    local = local_units(languages)[0].match(text, end) if languages[1:] else None
+    if local and not before and (not after or local.end() > after.end()):
+        value.unit, value.end = local_units(languages)[1][local[1]], local.end()
+        value.kind = UNITS[value.unit].kind if value.unit in UNITS else "price"
+    elif after and not _is_word(after, "money", raw):
         name = str(after.lastgroup)
         if name == "money":
             value.kind, value.unit, value.end = "price", currency(after[name]), after.end()
@@ -81,8 +104,8 @@ def _quantity(found: re.Match[str], text: str, raw: str, floor: int) -> Value | 
         value.unit = value.unit or currency(before[0])
     elif (minus := _MINUS.search(text, max(floor, start - 7), start)) and value.kind != "price":
         value.amounts = tuple(-amount for amount in amounts)
-        value.start = start - (6 if "minus" in minus[0] else 1)
-    return None if value.end == end and text[end : end + 1].isalnum() else value
+        value.start = start - (1 if minus[0][-1] == "-" else len(minus[0]))
+    return None if value.end == end and not _WORD_END.match(text, end) else value
 
 
 def _is_word(found: re.Match[str], group: str | int, raw: str) -> bool:

@@ -3,6 +3,7 @@
 import datetime as dt
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from voyant_core.language.dates import WEEKDAYS
 from voyant_core.language.numbers import CARDINALS
@@ -17,6 +18,7 @@ from voyant_core.verify.claims.quantities import (
 from voyant_core.verify.claims.text import Text, blank, wordset
 from voyant_core.verify.claims.times import find_times
 from voyant_core.verify.claims.topics import mark_topics
+from voyant_core.verify.claims.units import UNIT_AFTER, UNITS, currency
 from voyant_core.verify.claims.value import Value
 
 Finder = Callable[[str, str], Iterable[Value]]
@@ -41,7 +43,7 @@ def scan(text: Text, today: dt.date | None, skip: Sequence[tuple[int, int]] = ()
         find_phones,
         find_decades,
         find_nonstops,
-        find_quantities,
+        partial(find_quantities, languages=text.languages),
     )
     rest = blank(text.folded, skip) if skip else text.folded
     values: list[Value] = []
@@ -50,5 +52,16 @@ def scan(text: Text, today: dt.date | None, skip: Sequence[tuple[int, int]] = ()
             values += found
             rest = blank(rest, [(value.start, value.end) for value in found])
     values.sort(key=lambda value: value.start)
+    for value in values if "\n" in text.raw else ():
+        _take_unit_from_label(value, text)
     mark_topics(text, values)
     return values
+
+
+def _take_unit_from_label(value: Value, text: Text) -> None:
+    """A bare figure in the column `High (°C)` is a temperature."""
+    if value.kind == "number" and value.unit != "nonstop" and text.line(value.start).cells:
+        _, bracket, rest = text.label(value.start).partition(" | ")[0].partition("(")
+        if bracket and (unit := UNIT_AFTER.match(rest)):
+            value.unit = currency(unit["money"]) if unit["money"] else str(unit.lastgroup)
+            value.kind = "price" if unit["money"] else UNITS[value.unit].kind

@@ -6,7 +6,8 @@ from collections.abc import Hashable
 
 from voyant_core.language.letters import words_of
 from voyant_core.records import Fact
-from voyant_core.verify.claims.derived import Arithmetic, Derivation
+from voyant_core.verify.claims.arithmetic import Arithmetic
+from voyant_core.verify.claims.derived import STAMPS, Derivations, bound
 from voyant_core.verify.claims.evidence import Entry, Evidence
 from voyant_core.verify.claims.fields import Field, read_fields
 from voyant_core.verify.claims.link import Link
@@ -23,6 +24,12 @@ _OPEN_ENDED = re.compile(
 _SELECTION = re.compile(r"\b(?:top|best|first|here|these|few|other|more|of (?:the|them))\b")
 _TRAVEL_TIME = re.compile(r"\b(?:takes?|taking|duration|lasts?|lasting|layover|stopover)\b")
 _NO_SUCH = re.compile(r"\b(?:no|not|none|neither|\w+n't|if|whether)\b")
+_LANDING = re.compile(r"\b(?:arriv|land)\w*(?:.*\d|\W*:| date)")
+# What numbers a part of the reply, as in `Option 2`, or marks the next day, as in `01:00 +1`.
+_NOT_A_VALUE = re.compile(
+    r"\b(?:Option|Day|Flight|Hotel|Leg|Segment|Step|Passenger|[Pp]assages?|Method) #?$"
+    r"|(?::\d\d|[APap][Mm]|[A-Z]T) ?\(?\+$"
+)
 _MOST_PEERS = 64
 _SHARED_WORDS = 3
 
@@ -34,7 +41,7 @@ class Linker:
         self.today = today
         self.evidence = evidence
         self.said = said
-        self.arithmetic = Arithmetic(evidence, said)
+        self.derivations = Derivations(evidence, said)
         self._found: dict[Hashable, tuple[list[Field], Entry | None]] = {}
 
     def link(self, value: Value, text: Text) -> Link | None:
@@ -43,34 +50,48 @@ class Linker:
         if written == "one" and value.kind == "number" and value.topics != {"stops"}:
             return None
         before = text.before(value.start)
+        if (
+            value.kind in ("number", "duration")
+            and _NOT_A_VALUE.search(text.raw, max(0, value.start - 12), value.start)
+            and written[0].isdigit()
+            and value.amounts[0] < 32
+            and (value.kind == "number" or "+" in before[-1:])
+        ):
+            return None
         slack = _slack(value, hedged=bool(_HEDGE.search(before)))
         peers = self._peers(value)
         if value.unit == "nonstop" and (not peers or _NO_SUCH.search(before)):
             return None
         link = Link(value.start, value.end, value.kind, bound=not _OPEN_ENDED.search(before))
-        link.anchor = value.kind in ("date", "flight")
-        given = [e for e in self.said.equal(value) if _same_matter(value, e.value, bool(peers))]
+        link.value, link.anchor = value, value.kind in ("date", "flight")
+        if value.kind == "date" and _LANDING.search(text.before(value.start, Break.CLAUSE)):
+            # A flight may land on the day after its own.
+            link.anchor = link.bound = False
+        link.said = any(_same_matter(value, e.value, bool(peers)) for e in self.said.equal(value))
         link.matches, best = self._matches(value, slack, peers)
         if best:
             link.anchor |= value.kind == "code" and any(map(identifies, link.matches))
-            link.bound &= link.anchor or not given
+            link.bound &= link.anchor or not link.said or text.line(value.start).kind != "text"
             return link.support(best.field.fact, _how(value, best.value))
-        if given:
+        if link.said:
             return link.support(None, "the traveller said it")
-        if derived := self._derive(value, slack, peers, text):
-            return link.support(*derived)
-        if value.kind == "number" and _YEAR.fullmatch(written):
-            dated = (f.fact for f in self.evidence.fields if f.fact.value.startswith(f"{written}-"))
-            if fact := next(dated, None):
-                return link.support(fact, "the year of this date")
         if value.unit == "relative" and (written in ("today", "tonight") or not peers):
             return None
-        if rivals := _rivals(value, peers, text):
-            link.rivals = [entry.field for entry in rivals]
-            return link.contradict(min(rivals, key=lambda e: _distance(value, e)).field.fact)
-        if value.kind == "date" and self._is_today(value):
-            return link.support(None, "it is today's date")
         return link
+
+    def derive(self, link: Link, text: Text, arithmetic: Arithmetic) -> bool:
+        """Support a value that follows from the evidence. Failing that, find its rivals."""
+        if not (value := link.value):
+            return False
+        peers = self._peers(value)
+        if derived := self._derive(link, value, peers, text, arithmetic):
+            link.support(*derived)
+        elif not link.matches:
+            rivals = sorted(_rivals(value, peers, text), key=lambda e: _distance(value, e))
+            link.rivals = [entry.field for entry in rivals]
+            if not rivals and value.kind == "date" and self._is_today(value):
+                link.support(None, "it is today's date")
+        return bool(derived)
 
     def _is_today(self, value: Value) -> bool:
         calendar = [Fact(source="calendar", key="date", value=str(self.today))]
@@ -80,9 +101,11 @@ class Linker:
         self, value: Value, slack: float, peers: list[Entry]
     ) -> tuple[list[Field], Entry | None]:
         """The fields that agree with `value`, and the closest. Each value is looked up once."""
-        key = (value.kind, value.amounts, value.unit, value.keys, value.topics, slack)
+        key = (value.kind, value.amounts, value.unit, value.keys, value.topics, value.basis, slack)
         if key not in self._found:
-            entries = _on_topic(value, self.evidence.equal(value, slack), peers)
+            equal = self.evidence.equal(value, slack)
+            entries = _on_topic(value, equal, peers) or (equal if value.kind == "code" else [])
+            entries = [e for e in entries if {value.basis, e.value.basis} != {"night", "total"}]
             best = min(entries, key=lambda entry: _distance(value, entry), default=None)
             self._found[key] = [entry.field for entry in entries], best
         return self._found[key]
@@ -100,18 +123,31 @@ class Linker:
         return self.evidence.by_kind[value.kind][:_MOST_PEERS]
 
     def _derive(
-        self, value: Value, slack: float, peers: list[Entry], text: Text
-    ) -> Derivation | None:
+        self, link: Link, value: Value, peers: list[Entry], text: Text, arithmetic: Arithmetic
+    ) -> tuple[Fact | None, str] | None:
+        before = text.before(value.start)
         if value.kind == "date":
-            return self.arithmetic.within_dates(value)
+            return None if link.matches else self.derivations.within_dates(value, not link.bound)
         if not value.amounts:
             return None
-        if value.kind == "number" and value.topics <= {"count"}:
+        if value.kind == "number" and value.topics <= {"count"} and not link.matches:
             stated = any(not entry.field.prose for entry in peers)
-            some = _SELECTION.search(text.before(value.start) + text.after(value.end, reach=8))
-            if (some or not stated) and (counted := self.arithmetic.count(value, exact=False)):
+            some = _SELECTION.search(before + text.after(value.end, reach=8))
+            if (some or not stated) and (counted := self.derivations.count(value, exact=False)):
                 return counted
-        return self.arithmetic.explain(value, slack, peers, text)
+        if value.kind == "number" and _YEAR.fullmatch(year := text.folded[link.start : link.end]):
+            dated = (f.fact for f in self.evidence.fields if f.fact.value.startswith(f"{year}-"))
+            if fact := next(dated, None):
+                return fact, "the year of this date"
+        if within := bound(value, [entry for entry in peers if entry.value.amounts], before):
+            return within
+        term = arithmetic.explain(link, _slack(value, bool(_HEDGE.search(before))), peers)
+        if term and term.field and value.basis == "night" and term.how.startswith("divided"):
+            # A rate for the night is the rate of the record whose total gives it.
+            totals = [e.field for e in peers if e.field.fact.value == term.field.fact.value]
+            stated = any(term.field in other.matches for other in arithmetic.figures[:64])
+            link.matches = [] if stated else totals
+        return (term.fact, term.how) if term else None
 
 
 def _slack(value: Value, hedged: bool) -> float:
@@ -171,7 +207,7 @@ def _rivals(value: Value, peers: list[Entry], text: Text) -> list[Entry]:
         return []
     fields = [entry for entry in peers if not entry.field.prose and entry.field.column != "today"]
     if value.kind == "date":
-        fields = [e for e in fields if {"data", "fetched"}.isdisjoint(e.field.words)]
+        fields = [e for e in fields if STAMPS.isdisjoint(e.field.words)]
     elif value.kind == "duration":
         timed = _TRAVEL_TIME.search(text.before(value.start) + text.after(value.end, Break.CLAUSE))
         fields = [
@@ -181,6 +217,10 @@ def _rivals(value: Value, peers: list[Entry], text: Text) -> list[Entry]:
         ]
     elif value.kind == "distance":
         fields = [e for e in fields if (e.value.unit in _SMALL) == (value.unit in _SMALL)]
+    elif value.kind == "price":
+        fields = [e for e in fields if {*e.value.unit.split()} & {*value.unit.split()}] or fields
+    if value.basis and (same := [e for e in fields if e.value.basis == value.basis]):
+        fields = same
     if fields or value.kind == "number":
         return fields
     words = {word for word in words_of(sentence) if len(word) > 3}

@@ -2,13 +2,15 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
-from voyant_core.language.letters import WORD, fold
+from voyant_core.language.letters import UNSPACED, WORD, fold
 from voyant_core.language.locales import Languages, languages_of
+from voyant_core.verify.claims.layout import Line, read_lines
 
 _EMPHASIS = re.compile(r"[*`]")
 _LIST_NUMBER = re.compile(r"(?m)^[ \t#]*(?:(?:option|day|flight|hotel) )?\d{1,2}[.):](?=\s)")
@@ -17,10 +19,14 @@ _NO_ABBREVIATION = "".join(
 )
 _BREAK = re.compile(
     r"(?P<LINE>\n)"
-    rf"|(?P<SENTENCE>(?:[!?]|\.{_NO_ABBREVIATION})(?=\s|$))"
+    rf"|(?P<SENTENCE>(?:[!?]|\.{_NO_ABBREVIATION})(?=[\"”)]?(?:\s|$)|[{UNSPACED}])|。)"
     r"|(?P<CONTRAST>;|\b(?:but|while|whereas|though|although|however|then|versus)\b)"
     r"|(?P<CLAUSE>,(?!\d)|\b(?:and|or|with)\b|[|—]| - )"
 )
+# The stop in `5 p.m. on` or `Jun. 12` ends no sentence.
+_GOES_ON = re.compile(r"(?<=[apAPU]\.[mMSK])\. [a-z\d(–-]|(?<=\b[A-Z][a-z]{2})\. \d")
+_OPENING = re.compile(r"[\s#>•·+]*(?:[\"”)] +)?(?:(?:-|\d{1,2}[.)]) +)?")
+_LABEL = re.compile(r"([^,;:|.()]{2,40})(?:\([^()]*\))?:[^,;:|\d]{0,12}$")
 
 
 class Break(IntEnum):
@@ -64,12 +70,48 @@ class Text:
         return languages_of(self.folded)
 
     @cached_property
+    def lines(self) -> list[Line]:
+        return (
+            read_lines(self.original, self.raw)
+            if re.search("\n|^[-#\\d ]", self.raw)
+            else [Line(0, len(self.raw))]
+        )
+
+    def line(self, at: int) -> Line:
+        return self.lines[bisect_right(self.lines, at, key=lambda line: line.start) - 1]
+
+    def label(self, at: int) -> str:
+        """What the layout calls the value at `at`: its column and row, or `Label:` before it."""
+        line = self.line(at)
+        if line.kind != "row" or not line.parent:
+            found = _LABEL.search(self.before(at, Break.LINE))
+            return found[1] if found else ""
+        column = bisect_right(line.cells, at, key=lambda cell: cell[0]) - 1
+        cells = line.parent.cells[column : column + 1] + line.cells[: column > 0]
+        return " | ".join(self.folded[slice(*cell)].strip() for cell in cells)
+
+    def sentences(self) -> Iterator[tuple[int, int]]:
+        """The span of each sentence, without bullets. A row of a table counts as one."""
+        for line in self.lines:
+            breaks = self._breaks[Break.SENTENCE]
+            stops = breaks[bisect_left(breaks, line.start) : bisect_left(breaks, line.end)]
+            ends = [] if line.cells else [stop + 1 for stop in stops]
+            for start, end in pairwise([line.start, *ends, line.end]):
+                said = self.raw[start:end]
+                opening = _OPENING.match(said)
+                if line.kind != "rule" and WORD.search(
+                    said, skip := opening.end() if opening else 0
+                ):
+                    yield start + skip, start + len(said.rstrip())
+
+    @cached_property
     def _starts(self) -> list[int]:
         return [word.start for word in self.words]
 
     @cached_property
     def _breaks(self) -> dict[Break, list[int]]:
         found = [(Break[str(m.lastgroup)], m.start()) for m in _BREAK.finditer(self.folded)]
+        found = [(kind, at) for kind, at in found if not _GOES_ON.match(self.raw, at)]
         return {level: [at for kind, at in found if kind >= level] for level in Break}
 
     @cached_property
@@ -79,6 +121,9 @@ class Text:
 
     def in_original(self, start: int, end: int) -> tuple[int, int]:
         return start + bisect_right(self._marks, start), end + bisect_left(self._marks, end)
+
+    def in_raw(self, at: int) -> int:
+        return at - bisect_left(range(len(self._marks)), at, key=lambda n: self._marks[n] + n)
 
     def around(self, at: int, level: Break = Break.SENTENCE, reach: int = 400) -> tuple[int, int]:
         """The span of the clause, sentence or line that holds `at`, at most `reach` each way."""

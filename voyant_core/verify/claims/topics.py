@@ -1,8 +1,11 @@
 """What a number or a time is about, read from the words beside it or from a field's key."""
 
 import re
+from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
+from voyant_core.language.letters import words_of
 from voyant_core.verify.claims.text import Break, Text, singular, wordset
 from voyant_core.verify.claims.value import Value
 
@@ -26,15 +29,19 @@ _THINGS = (
     "destination sight matche review reviewer"
 )
 TOPICS = {
-    "high": _topic("temperature number", "high max", "high maximum max", "high"),
-    "low": _topic("temperature number", "low min", "low minimum", "low"),
+    "high": _topic(
+        "temperature number", "high max", "high maximum max maxima massima hochstwert 高", "high"
+    ),
+    "low": _topic("temperature number", "low min", "low minimum minima tiefstwert 低", "low"),
     "temperature": _topic("number", "temperature temp high low", "temperature temp", ""),
     "rain": _topic("percent distance", "rain precipitation precip", _RAIN, _RAIN),
     "humidity": _topic("percent number", "humidity", "humidity", "humidity"),
     "wind": _topic("number", "wind", "wind", ""),
     "rating": _topic("number", "rating star score", "rating rated", "star rating rated"),
     "stops": _topic("number", "stop", "", "stop layover stopover connection"),
-    "price": _topic("number", "price fare cost total", "price priced cost costing fare", ""),
+    "price": _topic(
+        "number", "price fare cost total fee balance", "price priced cost costing fare", ""
+    ),
     "rate": _topic("number", "rate", "rate", ""),
     "population": _topic("number", "population", "population", "people inhabitant resident"),
     "count": _topic("number", "count", "found", _THINGS),
@@ -44,17 +51,31 @@ TOPICS = {
         "depart departing departure leave leaving off",
         "departure",
     ),
+    "origin": _topic("", "origin from", "", ""),
+    "destination": _topic("", "destination to", "", ""),
     "arrival": _topic(
         "time", "arrival arrive arriving", "arrive arriving arrival land landing", "arrival"
     ),
 }
 _KEY_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+\d?")
+_EMPTY = wordset("the per for and args resul")
+_BASES = {
+    "night": r"(?:per|a|each|/|por|par|pro|la) ?(?:night|noche|nuit|nacht|notte|noite)\b"
+    r"|nightly|每晚",
+    "total": r"(?:in )?total\w*|for the (?:\w+ )?stay|altogether|insgesamt|gesamt\w*",
+}
+_TO = re.compile(r"\)? ?(?:to|-|→|->) ?(?:[\w .'-]{0,30}\()?")
 _REACH_BEFORE, _REACH_AFTER = 8, 4
 
 
 def key_words(key: str) -> list[str]:
     """The words of `review_info[0].OutdoorSeating` and the like, in lower case."""
     return [word.lower() for word in _KEY_WORD.findall(key)]
+
+
+def stems(words: Iterable[str]) -> frozenset[str]:
+    """Enough of each word to pair `Departs` with `departure` and `Nightly` with `night`."""
+    return frozenset(singular(word)[:5] for word in words if len(word) > 2) - _EMPTY
 
 
 def key_topics(words: list[str]) -> frozenset[str]:
@@ -64,7 +85,12 @@ def key_topics(words: list[str]) -> frozenset[str]:
 
 def mark_topics(text: Text, values: list[Value]) -> None:
     """Give each value, in text order, the topics that its own clause suggests."""
+    for left, right in pairwise(values):
+        if left.kind == right.kind == "code" and _TO.fullmatch(text.folded, left.end, right.start):
+            left.topics, right.topics = left.topics | {"origin"}, frozenset({"destination"})
     for index, value in enumerate(values):
+        if value.kind == "price":
+            value.basis = _basis(text, value)
         topics = [(name, topic) for name, topic in TOPICS.items() if value.kind in topic.kinds]
         if value.topics or not topics:
             continue
@@ -83,6 +109,27 @@ def mark_topics(text: Text, values: list[Value]) -> None:
         preceding = _first(before[::-1], topics, "before")
         counted = following and value.kind == "number"
         value.topics = following if counted else following | preceding
+        label = "" if value.topics else text.label(value.start)
+        if not value.topics and value.kind == "time" and not label:
+            # "Departure: 26 May, at 19:00"
+            dated = index and values[index - 1].kind == "date"
+            label = text.label(values[index - 1].start) if dated and value.start - floor < 8 else ""
+        if label:
+            words = _drop_adjectives(
+                [singular(word) for word in words_of(label) if word != "total"]
+            )
+            named = [_first([w], topics, "keys") or _first([w], topics, "before") for w in words]
+            if len(found := {each for each in named if each} - {frozenset({"temperature"})}) == 1:
+                value.topics = found.pop() - {"temperature", "count"}
+
+
+def _basis(text: Text, value: Value) -> str:
+    after = text.after(value.end, Break.CLAUSE, 30).lstrip()
+    near = text.label(value.start) or " ".join(text.before(value.start, Break.CLAUSE).split()[-4:])
+    found = [basis for basis, words in _BASES.items() if re.match(words, after)]
+    if not found and not re.search(r"\d|\($", near):
+        found = [basis for basis, words in _BASES.items() if re.search(words, near)]
+    return found[0] if len(found) == 1 else ""
 
 
 _NOT_TEMPERATURES = wordset("chance risk rain wind humidity probability season price rating")

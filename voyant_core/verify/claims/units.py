@@ -1,7 +1,15 @@
 """Units of measure and currencies: how they are written, and how they convert."""
 
 import re
+from functools import cache
+from itertools import product
 from typing import NamedTuple
+
+from babel.numbers import get_currency_name, get_currency_symbol
+from babel.units import format_unit
+
+from voyant_core.language.letters import END, any_of, fold
+from voyant_core.language.locales import Languages
 
 
 class Unit(NamedTuple):
@@ -80,13 +88,48 @@ CODES = frozenset(" ".join(_NAMES.values()).split()) | {"ron", "bgn", "kes", "qa
 _CODE = "|".join(sorted(CODES))
 _SIGN = f"[{''.join(_SIGNS)}]"
 _WHOSE = r"(?:(?:us|u\.s\.|[a-z]{2,9}(?:ese|ish|an|ss|ai|ch|ic)) )?"
-_END = r"(?![^\W_])"
 UNIT_AFTER = re.compile(
     r"[ -]{0,3}(?:"
     + "|".join(f"(?P<{name}>{unit.spelling})" for name, unit in UNITS.items())
-    + rf"|(?P<money>{_SIGN}|{_CODE}|{_WHOSE}(?:{'|'.join(_NAMES)})s?)){_END}"
+    + rf"|(?P<money>{_SIGN}|{_CODE}|{_WHOSE}(?:{'|'.join(_NAMES)})s?)){END}"
 )
-CURRENCY_BEFORE = re.compile(rf"(?:(?:\b(?:us|ca?|au?|nz|hk|s|r))?{_SIGN}|\b(?:{_CODE})) {{0,3}}$")
+CURRENCY_BEFORE = re.compile(
+    rf"(?:(?:\b(?:us|ca?|au?|nz|hk|s|r))?{_SIGN}|(?<![a-z])(?:{_CODE})) {{0,3}}$"
+)
+
+
+# Babel's names for the units above.
+_IN_BABEL = {
+    "c": "celsius", "f": "fahrenheit", "degrees": "degree", "percent": "percent",
+    "kmh": "kilometer-per-hour", "km": "kilometer", "miles": "mile", "mm": "millimeter",
+    "cm": "centimeter", "m": "meter", "kg": "kilogram", "ml": "milliliter", "litres": "liter",
+    "volts": "volt", "minutes": "minute", "hours": "hour", "days": "day", "weeks": "week",
+    "months": "duration-month", "years": "duration-year",
+}  # fmt: skip
+# What people write and Babel lacks.
+_ALSO = {"元": "cny twd", "円": "jpy", "원": "krw", "엔": "jpy"}
+_ALSO |= dict.fromkeys(
+    ("noche", "noches", "nuits", "nachte", "notti", "noites", "晚", "泊"), "days"
+)
+
+
+@cache
+def local_units(languages: Languages) -> tuple[re.Pattern[str], dict[str, str]]:
+    """A pattern for what follows a number in these languages, and each word's unit."""
+    names: dict[str, str] = {}
+    for language, count in product(languages[1:], (1, 2, 5)):
+        for code in sorted(CODES):
+            name = fold(get_currency_name(code.upper(), count, language))
+            symbol = fold(get_currency_symbol(code.upper(), language))
+            for word in {name, name.split()[0], symbol} - {*_SIGNS}:
+                names[word] = f"{names.get(word, '')} {code}".strip()
+    for language, count, length in product(languages[1:], (1, 2, 5), ("long", "short")):
+        for unit, known_as in _IN_BABEL.items():
+            written = fold(format_unit(count, known_as, length, locale=language))  # type: ignore[arg-type]
+            if written.startswith(str(count)):
+                names[written[1:].strip(" .")] = unit
+    names = {k: v for k, v in (names | _ALSO).items() if len(k) > 1 or not k.isascii()}
+    return re.compile(rf" ?({any_of(names)})"), names
 
 
 def currency(written: str) -> str:

@@ -9,6 +9,7 @@ class Value:
 
     `amounts` are the possible readings in `unit`, as written, and `step` is the size of the last
     digit. A value in the evidence also answers to its `aliases`: a date to its weekday, say.
+    A price's `basis` is `night` or `total` where the text says which.
     """
 
     start: int
@@ -20,3 +21,4 @@ class Value:
     keys: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()
     topics: frozenset[str] = frozenset()
+    basis: str = ""

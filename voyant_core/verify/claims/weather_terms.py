@@ -14,7 +14,11 @@ _SKIES = {
     "clear": ("clear|sunny|cloudless", "clear|sun|partly|fair"),
     "cloudy": ("cloudy|overcast", f"cloud|overcast|mainly|mostly|fog|mist|{_WET}"),
     "fog": ("foggy|misty", "fog|mist|haze"),
-    "rain": ("rainy|raining|wet|(?<=will )rain|(?<=not )rain|(?<=n't )rain", _WET),
+    "rain": (
+        "rainy|raining|wet|(?<=will )rain|(?<=not )rain|(?<=n't )rain|"
+        "rain(?= is (?:not |un)?(?:likely|expected))",
+        _WET,
+    ),
     "snow": ("snowy|snowing|(?<=will )snow|(?<=not )snow|(?<=n't )snow", "snow|sleet"),
     "storm": ("stormy|thundery", "thunder|storm"),
     "dry": ("dry", f"^(?!.*(?:{_WET}))"),
@@ -24,7 +28,8 @@ _SUMMARY = re.compile(rf"\b(?:clear|sun|cloud|overcast|fog|mist|{_WET})")
 _STATED = re.compile(
     r"(?:\b(?:be|is|stays?|remains?|will|have|expect)|'s|n't)(?: (?:not|mostly|mainly|a))* $"
 )
-_DENIED = re.compile(r"(?:\bnot|n't)(?: \w+){0,2} $")
+_LIKELY = re.compile(r" is (not |un)?(?:likely|expected)\b")
+_DENIED = re.compile(r"(?:\bnot|n't|\bno(?= $))(?: \w+){0,2} $")
 # Advice, a guess, or a part of the day, of which a whole day's summary says nothing.
 _NO_FORECAST = re.compile(
     r"\b(?:if|whether|unless|case|may|might|could|chance that|usually|typically|otherwise|"
@@ -45,15 +50,20 @@ def skies(text: Text, fields: Sequence[Field]) -> Iterator[Link]:
     for found in _SAID.finditer(text.folded) if summaries else ():
         before = text.before(found.start(), Break.CLAUSE)
         sentence = re.sub(r"\d+ may\b|\bmay \d+", "", text.sentence(found.start()))
-        if not _STATED.search(before) or _NO_FORECAST.search(sentence):
+        likely = _LIKELY.match(text.folded, found.end())
+        alone = text.line(found.start()).kind == "row" and not re.search(r"\w", before)
+        if not (_STATED.search(before) or likely or alone) or _NO_FORECAST.search(sentence):
             continue
-        allowed, denied = _SKIES[str(found.lastgroup)][1], bool(_DENIED.search(before))
+        denied = bool(_DENIED.search(before) or (likely and likely[1]))
+        allowed = _SKIES[str(found.lastgroup)][1]
         fitting = [f for f in summaries if bool(re.search(allowed, f.text.folded)) != denied]
-        link = Link(*found.span(), "sky", bound=False)
+        link = Link(*found.span(), "sky", matches=fitting)
+        link.bound = not _arguable(str(found.lastgroup), denied, fields)
         if fitting:
             yield link.support(fitting[0].fact, "same weather")
-        elif not _arguable(str(found.lastgroup), denied, fields):
-            yield link.contradict(summaries[0].fact)
+        elif link.bound:
+            link.rivals = summaries
+            yield link
 
 
 def _arguable(sky: str, denied: bool, fields: Sequence[Field]) -> bool:
