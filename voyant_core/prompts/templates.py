@@ -28,7 +28,7 @@ VARIABLES = {
         "error": "error",
     },
     "verify.md": {
-        "verify": f"{_THREAD} reply route asks_for claims uncited",
+        "verify": f"{_THREAD} reply route asks_for claims doubts uncited",
         "rubric": f"{_THREAD} reply route rule",
         "facts": "facts",
     },

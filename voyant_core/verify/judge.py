@@ -14,6 +14,7 @@ from voyant_core.prompts.front_matter import Config
 from voyant_core.records import Claim, Scores
 from voyant_core.verify.case import Case
 from voyant_core.verify.claims import lacks_citation
+from voyant_core.verify.doubts import Answer, doubts_in
 
 _VERDICTS = ["pass", "warn", "fail"]
 
@@ -26,19 +27,25 @@ class Judgement(BaseModel):
     violations: Annotated[list[str], BeforeValidator(lower_case)]
     notes: list[str]
     revised_answer: str | None = None
+    doubts: list[Answer] | None = None
     remarks: list[str] = []
 
 
 async def judge(case: Case, claims: Sequence[Claim] | None, caller: Caller) -> Judgement:
     """The judge's opinion, with the claims in view unless they are None. Raises ModelError."""
     recalls = not (case.asks_for or case.route == "system")
-    facts = case.facts or (case.earlier_facts if recalls else ())
+    decides = caller.prompt.config.doubts == "judge"
+    earlier = case.earlier_facts if recalls and (decides or not (case.route and case.facts)) else ()
+    facts = (*case.facts, *earlier)
     found = any(not fact.key.startswith(("args.", "no_data")) for fact in facts)
     uncited = bool(claims is not None and case.route and lacks_citation(case, claims))
-    brief = caller.prompt.render(
-        "verify", **_values(case), asks_for=case.asks_for, claims=claims, uncited=uncited
-    )
-    return await _ask("verify" if found else "no facts", brief, caller)
+    doubts = doubts_in(case.reply, claims) if claims and decides else []
+    if claims and not decides:
+        # A judge that cannot clear a doubt is told of values only.
+        claims = [claim for claim in claims if claim.kind != "rule"]
+    findings = {"claims": claims, "doubts": doubts, "uncited": uncited}
+    brief = caller.prompt.render("verify", **_values(case), asks_for=case.asks_for, **findings)
+    return await _ask("verify" if found else "no facts", brief, caller, len(doubts))
 
 
 async def grade(
@@ -54,10 +61,10 @@ def _values(case: Case) -> dict[str, Any]:
     return {"message": case.question} | {name: getattr(case, name) for name in shared}
 
 
-async def _ask(part: str, brief: str, caller: Caller) -> Judgement:
+async def _ask(part: str, brief: str, caller: Caller, doubts: int = 0) -> Judgement:
     config = caller.prompt.config
     schema = verdict_schema(
-        config.scores, config.violations, config.brief, caller.models.judge_embedded
+        config.scores, config.violations, config.brief, caller.models.judge_embedded, doubts
     )
     request = caller.request("verify", part, brief, schema)
     return await caller.ask(request, lambda message: _parse(message, config))
@@ -84,9 +91,19 @@ def _parse(message: dict[str, Any], config: Config) -> Judgement:
 
 @functools.lru_cache(8)
 def verdict_schema(
-    scores: tuple[str, ...], violations: tuple[str, ...], brief: bool, embedded: bool
+    scores: tuple[str, ...],
+    violations: tuple[str, ...],
+    brief: bool,
+    embedded: bool,
+    doubts: int = 0,
 ) -> Schema:
-    """The notes come first, so that the verdict follows from them."""
+    """The answers on doubts and the notes come first, so that the verdict follows from them."""
+    answer = {
+        "number": {"type": "integer"},
+        "quote": {"type": "string"},
+        "answer": {"type": "string", "enum": ["supported", "suggestion", "unsupported"]},
+    }
+    answers = {"type": "array", "items": obj(answer), "minItems": doubts, "maxItems": doubts}
 
     def shape(verdicts: list[str], tight: bool) -> Schema:
         notes: Schema = {"type": "array", "items": {"type": "string"}}
@@ -100,6 +117,7 @@ def verdict_schema(
         score = {"enum": [0, 0.5, 1]} if tight else {"type": "number"}
         return obj(
             {
+                **({"doubts": answers} if doubts else {}),
                 "notes": notes,
                 "verdict": {"type": "string", "enum": verdicts},
                 "violations": listed,

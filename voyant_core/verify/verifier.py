@@ -1,4 +1,4 @@
-"""Joining the two opinions. The judge can make a verdict worse than the code's, never better."""
+"""Joining the opinions. The judge can make any verdict worse, and never undo a contradiction."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +9,8 @@ from voyant_core.llm.request import ModelError
 from voyant_core.prompts import Prompts
 from voyant_core.records import Claim, ModelCall, Verdict, Verification
 from voyant_core.verify.case import Case
-from voyant_core.verify.claims import code_verdict, find_claims
+from voyant_core.verify.claims import code_verdict, find_claims, find_statements
+from voyant_core.verify.doubts import Answer, Ruling, rule_on
 from voyant_core.verify.judge import judge
 
 # What code has shown to be wrong stays a failure even when the judge could not answer.
@@ -31,15 +32,17 @@ class Verifier:
     async def verify(self, case: Case, calls: list[ModelCall] | None = None) -> Verification:
         """Never raises for a model failure: that is the judge's verdict `error`."""
         claims = find_claims(case)
-        code = code_verdict(claims)
-        found = [_VIOLATION[c.status] for c in claims if code != "pass" and c.status in _VIOLATION]
-        opinion = await self._judged(case, claims, calls)
+        opinion, answers = await self._judged(case, claims, calls)
+        left = Ruling(claims, (), ()) if answers is None else rule_on(case, claims, answers)
+        found = [_VIOLATION[claim.status] for claim in left.claims if claim.status in _VIOLATION]
         return opinion.model_copy(
             update={
-                "verdict": max(code, opinion.verdict, key=_SEVERITY.index),
-                "code_verdict": code,
-                "claims": claims,
+                "verdict": max(code_verdict(left.claims), opinion.verdict, key=_SEVERITY.index),
+                "code_verdict": code_verdict(claims),
+                "claims": left.claims,
+                "statements": find_statements(case.reply, left.claims, left.suggestions),
                 "violations": tuple(dict.fromkeys([*found, *opinion.violations])),
+                "remarks": (*opinion.remarks, *left.remarks),
             }
         )
 
@@ -47,29 +50,30 @@ class Verifier:
         """The judge's verdict with no claim table, for measuring what the code adds."""
         if self.models is None:
             raise ValueError("the judge needs a model")
-        return await self._judged(case, None, None)
+        return (await self._judged(case, None, None))[0]
 
     async def _judged(
         self, case: Case, claims: Sequence[Claim] | None, calls: list[ModelCall] | None
-    ) -> Verification:
+    ) -> tuple[Verification, list[Answer] | None]:
+        """The judge's opinion, and its answers on the doubts if they are its to decide."""
         blank = Verification(text=case.reply, verdict="pass", code_verdict="pass")
         if (models := self.models) is None:
-            return blank
+            return blank, None
         calls = [] if calls is None else calls
         caller = Caller(models, self.prompts.verify, models.judge_model, self.repeat, calls)
         try:
             said = await judge(case, claims, caller)
         except ModelError as error:
             failed = {"verdict": "error", "judge_verdict": "error", "notes": (str(error),)}
-            return blank.model_copy(update=failed)
-        return blank.model_copy(
-            update={
-                "verdict": said.verdict,
-                "judge_verdict": said.verdict,
-                "scores": said.scores,
-                "violations": tuple(dict.fromkeys(said.violations)),
-                "notes": tuple(said.notes),
-                "remarks": tuple(said.remarks),
-                "revised_answer": (said.revised_answer or "").strip() or None,
-            }
-        )
+            return blank.model_copy(update=failed), None
+        opinion = {
+            "verdict": said.verdict,
+            "judge_verdict": said.verdict,
+            "scores": said.scores,
+            "violations": tuple(dict.fromkeys(said.violations)),
+            "notes": tuple(said.notes),
+            "remarks": tuple(said.remarks),
+            "revised_answer": (said.revised_answer or "").strip() or None,
+        }
+        decides = self.prompts.verify.config.doubts == "judge"
+        return blank.model_copy(update=opinion), (said.doubts or []) if decides else None
