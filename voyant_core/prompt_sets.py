@@ -18,4 +18,4 @@ def locate(given: str | Path, root: Path) -> Path:
 def default(root: Path, has_provider: bool) -> Path:
     """The workspace's own prompts, or else the packaged set that suits the model."""
     own = root / "prompts"
-    return own if (own / "meta_agent.md").exists() else packaged("compact")
+    return own if (own / "meta_agent.md").exists() else packaged("full" if has_provider else "compact")
