@@ -34,6 +34,12 @@ def settings(workspace):
 
 
 @pytest.fixture
+def compact(monkeypatch):
+    """The `compact` prompts, where a provider would otherwise get `full`."""
+    monkeypatch.setenv("PROMPTS_DIR", "compact")
+
+
+@pytest.fixture
 def shared():
     """The folder of public samples and data, which a user's checkout does not have."""
     folder = ROOT.parent / "shared"

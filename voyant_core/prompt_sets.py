@@ -15,7 +15,11 @@ def locate(given: str | Path, root: Path) -> Path:
     return packaged(str(given)) if str(given) in NAMES and not folder.is_dir() else folder
 
 
+def suited(has_provider: bool) -> str:
+    return "full" if has_provider else "compact"
+
+
 def default(root: Path, has_provider: bool) -> Path:
     """The workspace's own prompts, or else the packaged set that suits the model."""
     own = root / "prompts"
-    return own if (own / "meta_agent.md").exists() else packaged("full" if has_provider else "compact")
+    return own if (own / "meta_agent.md").exists() else packaged(suited(has_provider))

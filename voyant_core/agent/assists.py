@@ -58,7 +58,10 @@ def all_assists() -> Mapping[str, Assist]:
 
 @dataclass
 class Situation:
-    """What an assist may know. `stated` and `plan` are set once the turn has got that far."""
+    """What an assist may know. The plans are set as the turn reaches them.
+
+    `stated` is `written` after the assists that come before the slots are joined.
+    """
 
     message: str
     today: dt.date
@@ -66,6 +69,7 @@ class Situation:
     config: Config
     tools: Mapping[str, Tool]
     embedded: bool
+    written: ModelPlan | None = None
     stated: ModelPlan | None = None
     plan: Plan | None = None
     part: str = "plan"
@@ -88,17 +92,20 @@ class Situation:
         return new
 
     def _note(self, name: str, hook: Hook, before: dict[str, Any], after: dict[str, Any]) -> None:
-        self.changes += [
+        own = _fields(self.written)
+        changes = [
             Assisted(
                 name=name,
                 changed="plan" if hook in ("answer", "model_plan", "plan") else "context",
                 field=key,
                 before=_shown(before.get(key)),
                 after=_shown(after.get(key)),
+                as_written=bool(own) and own.get(key) == before.get(key),
             )
             for key in before | after
             if before.get(key) != after.get(key) and (before.get(key) or after.get(key))
         ]
+        self.changes += [change for change in changes if change not in self.changes]
 
 
 def _fields(value: Any) -> dict[str, Any]:

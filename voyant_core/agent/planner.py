@@ -24,7 +24,7 @@ async def plan(now: Situation, caller: Caller, notes: list[str]) -> tuple[ModelP
     known: Plan | None = now.assisted("answer", None)
     if known:
         return None, known
-    written = await _ask(now, caller)
+    written = now.written = await _ask(now, caller)
     stated = now.stated = now.assisted("model_plan", written)
     joined = Plan(
         route=stated.route,

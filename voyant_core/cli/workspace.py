@@ -11,33 +11,36 @@ from voyant_core.errors import InputError, RunError
 
 _PACKAGE = Path(__file__).parents[1]
 # pyproject.toml puts these same paths under `starter` in a wheel.
-_COPIED = (
-    "golden",
-    "notebooks",
-    "evals/baseline.json",
-    "evals/labelled.jsonl",
-    "evals/recordings",
-    ".env.example",
-)
+_OF_BOTH = ("notebooks", "evals/labelled.jsonl", ".env.example")
+_OF_COMPACT = ("golden", "evals/baseline.json", "evals/recordings")
 _IGNORED = ".env\n.voyant/\nreports/\n.ipynb_checkpoints/\n"
 
 
 @click.command()
 @click.argument("folder", type=options.PATH)
+@click.option(
+    "--profile",
+    type=click.Choice(prompt_sets.NAMES, case_sensitive=False),
+    help="The prompt set and its suite. Default: full if a provider is set, else compact.",
+)
 @options.as_json
-def init(folder: Path, as_json: bool) -> None:
-    """Make a workspace: prompts, golden suite, recordings and notebooks."""
-    create(folder)
-    options.emit({"workspace": folder}, f"Made {folder}. In it, run: voyant eval", as_json)
+def init(folder: Path, profile: str | None, as_json: bool) -> None:
+    """Make a workspace: prompts, golden suite and notebooks."""
+    from voyant_core.settings import Settings
+
+    settings = Settings.load(folder if (folder / ".env").is_file() else None)
+    profile = profile or prompt_sets.suited(has_provider=bool(settings.base_url))
+    create(folder, profile)
+    step = "run: voyant eval"
+    if profile == "full":
+        step = "name your model in .env (see .env.example), then record the suite: voyant eval"
+    text = f"Made {folder}, with the {profile} prompts. In it, {step}"
+    options.emit({"workspace": folder, "profile": profile}, text, as_json)
 
 
-def create(folder: Path) -> None:
+def create(folder: Path, profile: str) -> None:
     """Fill `folder`, unless that would overwrite something."""
-    from voyant_core.prompts import FILES
-
-    starter = _PACKAGE / "starter" if (_PACKAGE / "starter").is_dir() else _PACKAGE.parent
-    sources = {name: starter / name for name in _COPIED}
-    sources |= {f"prompts/{name}": prompt_sets.packaged("compact") / name for name in FILES}
+    sources = _sources(profile)
     if taken := [name for name in sources if (folder / name).exists()]:
         raise InputError(f"{taken[0]} is already there. Choose a new folder.", folder)
     try:
@@ -51,3 +54,13 @@ def create(folder: Path) -> None:
             ignored.write(f"\n{_IGNORED}" if ignored.tell() else _IGNORED)
     except OSError as error:
         raise RunError(f"Cannot make the workspace: {error}") from error
+
+
+def _sources(profile: str) -> dict[str, Path]:
+    """The recordings and the baseline are the embedded model's, so `full` starts with none."""
+    starter = _PACKAGE / "starter" if (_PACKAGE / "starter").is_dir() else _PACKAGE.parent
+    sources = {f"prompts/{file.name}": file for file in prompt_sets.packaged(profile).glob("*.md")}
+    if profile == "full":
+        sources["golden"] = _PACKAGE / "travel" / "golden_full"
+    own = ("golden/schema.json",) if profile == "full" else _OF_COMPACT
+    return sources | {name: starter / name for name in (*own, *_OF_BOTH)}

@@ -40,10 +40,14 @@ class Plan(Record):
 
 
 class Assisted(Record):
-    """One change by the assist `name`, to a field of the plan or of what the model was shown."""
+    """One change by the assist `name`, to a field of the plan or of what the model was shown.
+
+    With `as_written`, `before` is the model's own, not from the thread or an earlier assist.
+    """
 
     name: str
     changed: Literal["plan", "context"]
     field: str
     before: str | None = None
     after: str | None = None
+    as_written: bool = False

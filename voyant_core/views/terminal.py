@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from voyant_core.records import Turn, Verification
+from voyant_core.views.assist_wording import assist_sentence
 from voyant_core.views.words import DELIVERIES, MARKS, counted, duration, evidence, money, pairs
 
 _LONGEST_VALUE = 300
@@ -13,6 +14,7 @@ def explain(turn: Turn) -> str:
     sections = [
         (f"Turn {turn.index} of thread {turn.thread_id}", _exchange(turn)),
         ("Plan", _plan(turn)),
+        ("Assists and notes", _assists(turn)),
         ("Receipts", _receipts(turn)),
         *((f"Verification of the {v.subject}", _verification(v, turn)) for v in turn.verifications),
         ("Outcome", _outcome(turn)),
@@ -35,14 +37,20 @@ def _exchange(turn: Turn) -> Iterator[str]:
 
 def _plan(turn: Turn) -> Iterator[str]:
     if (plan := turn.plan) is None:
-        yield "No plan was made."
+        yield "A log holds no plan." if turn.channel == "import" else "No plan was made."
         return
     yield f"Route: {plan.route} (confidence {plan.confidence:.2f})"
     yield f"Slots: {pairs(plan.slots) or 'none'}"
     if plan.missing:
         yield f"Missing: {', '.join(plan.missing)}"
     for call in plan.calls:
-        yield f"Call: {call.tool}({pairs(call.args)}){', once you agree' if plan.consent else ''}"
+        waits = ", once you agree" if call in plan.waiting else ""
+        yield f"Call: {call.tool}({pairs(call.args)}){waits}"
+
+
+def _assists(turn: Turn) -> Iterator[str]:
+    yield from map(assist_sentence, turn.assists)
+    yield from turn.notes
 
 
 def _receipts(turn: Turn) -> Iterator[str]:
@@ -77,7 +85,7 @@ def _verification(verification: Verification, turn: Turn) -> Iterator[str]:
         yield "Scores: " + ", ".join(f"{name} {score:g}" for name, score in verification.scores)
     if verification.violations:
         yield f"Violations: {', '.join(verification.violations)}"
-    yield from (f"Note: {note}" for note in verification.notes)
+    yield from (f"Note: {note}" for note in verification.notes + verification.remarks)
 
 
 def _outcome(turn: Turn) -> Iterator[str]:

@@ -5,6 +5,7 @@ from support.model_server import plan
 
 from voyant_core import Assistant
 
+pytestmark = pytest.mark.usefixtures("compact")
 TODAY = dt.date(2026, 5, 4)
 ROME = {"city": "Rome", "country": "Italy", "date": "2026-05-05"}
 

@@ -8,6 +8,7 @@ from voyant_core import Assistant, InputError, tool
 from voyant_core.tools import registry
 from voyant_core.tools.execution import Fixture
 
+pytestmark = pytest.mark.usefixtures("compact")
 TODAY = dt.date(2026, 5, 4)
 WORLD = [
     Fixture(

@@ -6,21 +6,23 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
-from voyant_core.verify.claims.dates import MONTHS, WEEKDAYS
+from voyant_core.language.dates import (
+    DAY,
+    WEEKDAYS,
+    WrittenDate,
+    day_number,
+    find_dates,
+    month_names,
+)
+from voyant_core.language.letters import any_of
+from voyant_core.language.numbers import CARDINALS
 
-_COUNTS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen".split()
-_ORDINALS = (
-    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth "
-    "fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
-).split()
-_ORDINALS += [f"twenty {word}" for word in _ORDINALS[:9]] + ["thirtieth", "thirty first"]
-
-_MONTH = "(?:" + "|".join(f"{m}|{m[:3]}" for m in MONTHS) + r"|sept)\b\.?"
+_COUNTS = {word: number for word, number in CARDINALS.items() if 0 < number < 20}
+_MONTH = rf"{any_of(month_names())}\.?"
 _WEEKDAY = f"(?:{'|'.join(WEEKDAYS)})"
 _NTH = r"\d{1,2}(?:st|nd|rd|th)"
-_WORDS = "|".join(word.replace(" ", "[ -]") for word in reversed(_ORDINALS))
-_DAY = rf"(?:{_NTH}|\d{{1,2}}(?![:.]\d| ?[ap]m\b)|{_WORDS})\b"
 _COUNT = rf"(?:\d{{1,3}}|an?|{'|'.join(_COUNTS)})"
 _TO = r" ?(?:-|–|to|until|till|through) ?(?:the )?"
 _YEAR = r"(?:,? (?P<year>(?:19|20)\d\d)\b)?"
@@ -48,23 +50,24 @@ _SHIFT = re.compile(
 Days = tuple[dt.date, dt.date | None]
 
 
+Reader = Callable[[dt.date, dt.date], Days]
+
+
 @dataclass(frozen=True)
 class _Found:
-    match: re.Match[str]
-    read: Callable[[re.Match[str], dt.date, dt.date], Days]
+    """The words at `start` to `end`, with any that shift them. `read` takes today and the day
+    that the date must not precede."""
+
+    start: int
+    end: int
+    words: str
+    read: Reader
     shift: re.Match[str] | None
     is_return: bool
-
-    @property
-    def start(self) -> int:
-        return (self.shift or self.match).start()
-
-    @property
-    def words(self) -> str:
-        return (self.shift[0] if self.shift else "") + self.match[0]
+    is_counted: bool
 
     def days(self, today: dt.date, after: dt.date) -> Days:
-        first, last = self.read(self.match, today, after)
+        first, last = self.read(today, after)
         if not self.shift:
             return first, last
         count, unit, way, weeks = self.shift.groups()
@@ -84,7 +87,7 @@ def read_dates(
     text = " ".join(message.lower().split())
     found = sorted(_scan(text, today), key=lambda item: item.is_return)
     if len(found) > 1 and hint and not found[-1].is_return:
-        between = text[found[0].match.end() : found[1].start]
+        between = text[found[0].end : found[1].start]
         if hint.lower() in found[1].words and not re.fullmatch(_TO, between):
             found = found[1:]
     first: dt.date | None = None
@@ -116,73 +119,65 @@ def without_dates(message: str, today: dt.date) -> str:
 def counted_days(message: str, today: dt.date) -> Iterator[tuple[str, dt.date]]:
     """Each day that `message` counts to, with its words: "in 3 days", "the day before Friday"."""
     for item in _scan(" ".join(message.lower().split()), today):
-        if item.shift or item.read is _counted:
+        if item.shift or item.is_counted:
             yield item.words, item.days(today, today)[0]
+
+
+def _stretches(text: str) -> Iterator[tuple[int, int, Reader, object]]:
+    """Each stretch that names a day, its reader, and the function behind that."""
+    for written in find_dates(text):
+        start, end = written.start, (written.last or written).end
+        start -= 4 * text[:start].endswith("the ")
+        yield start, end, partial(_written, written), _written
+        text = text[:start] + "#" * (end - start) + text[end:]
+    for pattern, read in _READERS:
+        for match in pattern.finditer(text):
+            yield *match.span(), partial(read, match), read
+        text = pattern.sub(lambda match: "#" * len(match[0]), text)
 
 
 def _scan(text: str, today: dt.date) -> Iterator[_Found]:
     found: list[_Found] = []
-    unclaimed = text
-    for pattern, read in _READERS:
-        for match in pattern.finditer(unclaimed):
-            shift = _SHIFT.search(text[: match.start()])
-            if shift and shift[4] and read not in (_near, _weekday):
-                shift = None  # "two weeks from 3 June" is as likely a stay
-            is_return = bool(_RETURN.search(text[: (shift or match).start()]))
-            found.append(_Found(match, read, shift, is_return))
-        unclaimed = pattern.sub(lambda match: "#" * len(match[0]), unclaimed)
-    for item in sorted(found, key=lambda item: item.match.start()):
+    for start, end, read, kind in _stretches(text):
+        shift = _SHIFT.search(text[:start])
+        if shift and shift[4] and kind not in (_near, _weekday):
+            shift = None  # "two weeks from 3 June" is as likely a stay
+        start = shift.start() if shift else start
+        is_return = bool(_RETURN.search(text[:start]))
+        found.append(_Found(start, end, text[start:end], read, shift, is_return, kind is _counted))
+    for item in sorted(found, key=lambda item: item.start):
         with suppress(ValueError, OverflowError):  # 30 February is no date
             item.days(today, today)
-            before, after = text[: item.start], text[item.match.end() :]
+            before, after = text[: item.start], text[item.end :]
             asking = len(found) > 1 and item.words == "today" and _ASKING_DAY.search(before)
             if not (asking or _REJECTED.search(before) or (found[1:] and _NO_GOOD.match(after))):
                 yield item
 
 
 def _length(count: str, unit: str) -> dt.timedelta:
-    number = int(count) if count.isdigit() else _COUNTS.index(count) + 1 if count in _COUNTS else 1
+    number = int(count) if count.isdigit() else _COUNTS.get(count, 1)
     return dt.timedelta(days=number * (7 if unit == "week" else 1))
-
-
-def _day(word: str) -> int:
-    digits = re.match(r"\d+", word)
-    return int(digits[0]) if digits else _ORDINALS.index(word.replace("-", " ")) + 1
-
-
-def _month(word: str) -> int:
-    return [name[:3] for name in MONTHS].index(word[:3]) + 1
 
 
 def _next_month(day: dt.date) -> dt.date:
     return (day.replace(day=1) + dt.timedelta(days=31)).replace(day=1)
 
 
-def _numeric(match: re.Match[str], today: dt.date, after: dt.date) -> Days:
-    one, two, three = map(int, match.groups())
-    if one > 31:
-        return dt.date(one, two, three), None
-    if one != two and max(one, two) <= 12:
-        raise ValueError("day and month could be either way round")
-    return dt.date(three, min(one, two), max(one, two)), None
-
-
-def _named(match: re.Match[str], today: dt.date, after: dt.date) -> Days:
-    month, day = _month(match["month"]), _day(match["day"])
-    year = int(match["year"] or after.year + ((month, day) < (after.month, after.day)))
-    first = dt.date(year, month, day)
-    return first, first.replace(day=_day(match["last"])) if match["last"] else None
+def _written(written: WrittenDate, today: dt.date, after: dt.date) -> Days:
+    if (first := written.on_or_after(after)) is None:
+        raise ValueError("the date does not exist, or reads two ways")
+    return first, written.last and first.replace(day=written.last.day)
 
 
 def _of_month(match: re.Match[str], today: dt.date, after: dt.date) -> Days:
-    day = _day(match["day"] or match["nth"])
+    day = day_number(match["day"] or match["nth"])
     if match["which"]:
         return (_next_month(today) if match["which"] == "next" else today).replace(day=day), None
     return (after if day >= after.day else _next_month(after)).replace(day=day), None
 
 
 def _whole_month(match: re.Match[str], today: dt.date, after: dt.date) -> Days:
-    month = _month(match["month"])
+    month = month_names()[match["month"].rstrip(".")]
     year = int(match["year"] or today.year + (month < today.month))
     last = dt.date(year, month, calendar.monthrange(year, month)[1])
     return today if last.replace(day=1) <= today <= last else last.replace(day=1), last
@@ -225,19 +220,8 @@ def _near(match: re.Match[str], today: dt.date, after: dt.date) -> Days:
 _READERS = [
     (re.compile(rf"\b(?:{pattern})(?!\w)"), read)
     for pattern, read in (
-        (r"(\d{4})[-/](\d\d?)[-/](\d\d?)", _numeric),
-        (r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})", _numeric),
         (
-            rf"{_LEAD}(?P<month>{_MONTH}) (?:the )?(?P<day>{_DAY})"
-            rf"(?:{_TO}(?P<last>{_DAY})(?! (?:of )?{_MONTH}))?{_YEAR}",
-            _named,
-        ),
-        (
-            rf"{_LEAD}(?P<day>{_DAY})(?:{_TO}(?P<last>{_DAY}))? (?:of )?(?P<month>{_MONTH}){_YEAR}",
-            _named,
-        ),
-        (
-            rf"{_LEAD}(?:(?P<day>{_DAY}) (?:of )?(?P<which>this|next) month|(?P<nth>{_NTH})"
+            rf"{_LEAD}(?:(?P<day>{DAY}) (?:of )?(?P<which>this|next) month|(?P<nth>{_NTH})"
             r"(?! (?:one|option|flight|hotel|floor|ave|street|class|birthday|century|time)))",
             _of_month,
         ),

@@ -4,10 +4,11 @@ import re
 from typing import Any
 
 from voyant_core.agent.assists import Situation, assist
+from voyant_core.language.numbers import CARDINALS
 from voyant_core.records import ModelPlan
 from voyant_core.travel.assists.cues import is_plain
 
-_NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_NUMBERS = {str(number): word for word, number in CARDINALS.items()}
 _NOT_PEOPLE = r"[ -](way|stars?|nights?|days?|weeks?|rooms?|bags?|stops?)\b"
 _ALONE = re.compile(
     r"\b(alone|solo|myself|(just|only) me|for (1|one)\b(?![ -](way|night|day|week))|"
@@ -67,7 +68,7 @@ def _is_party(written: ModelPlan, now: Situation) -> bool:
     if count == "1":
         plain = is_plain(message, written.slots.values()) and not _COMPANY.search(message)
         return bool(_ALONE.search(message)) or ("travellers" in now.memory.slots and not plain)
-    number = rf"\b({count}|{_NUMBERS[int(count)] if int(count) < len(_NUMBERS) else count})\b"
+    number = rf"\b({count}|{_NUMBERS.get(count, count)})\b"
     if re.search(number, message, re.IGNORECASE):
         return bool(re.search(f"{number}(?!{_NOT_PEOPLE})", message, re.IGNORECASE))
     return True

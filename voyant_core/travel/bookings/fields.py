@@ -1,30 +1,13 @@
 """The route, dates, times and status in the text about one flight."""
 
-import calendar
 import datetime as dt
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
+from voyant_core.language.dates import find_dates, month_names, weekday_names
 from voyant_core.travel.geo import airfields, places
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = (
-    r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])"
-)
-_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
-_DATES = [
-    re.compile(pattern, re.IGNORECASE)
-    for pattern in (
-        r"\b(?P<year>20\d\d)-(?P<month>\d\d)-(?P<day>\d\d)T?",
-        r"\b(?P<first>\d\d?)[./-](?P<second>\d\d?)[./-](?P<year>20\d\d)\b",
-        rf"\b{_DAY}{_MONTH}(?P<year>20\d\d|\d\d)?\b",
-        rf"(?<![:.])\b{_DAY}[ -](?:of )?{_MONTH}\.?(?:,?[ -](?P<year>20\d\d)\b)?",
-        rf"\b{_MONTH}\.? {_DAY}\b(?!:)(?:,? (?P<year>20\d\d)\b)?",
-    )
-]
 _CLOCK = re.compile(r"\b(\d\d?)(?::(\d\d)(?::\d\d)?|(?= ?[ap]m)) ?(?:([ap])\.?m\b)?", re.IGNORECASE)
 _GDS_CLOCK = re.compile(r"\b(\d\d?)(\d\d)([ap])?\b", re.IGNORECASE)
 _STATUSES = {
@@ -37,7 +20,9 @@ _GDS_ROUTE = r"\b\d?\*?([a-z]{3}) ?([a-z]{3})[ *]+"
 _GDS = re.compile(rf"{_GDS_ROUTE}({'|'.join(_STATUSES)})\d\d?\b", re.IGNORECASE)
 _ARROW = r" ?(?:\bto\b|->|[-–—→>/]) ?"
 _NAME = r"[A-ZÀ-Þ][^\W\d_]+(?: [A-ZÀ-Þ][^\W\d_]+){0,2}"
-_NOT_AIRPORTS = {name.upper() for name in (*_MONTHS, *calendar.day_abbr, "PNR", "DEP", "ARR")}
+_NOT_AIRPORTS = {
+    name.upper() for name in (*month_names(), *weekday_names(short=True), "PNR", "DEP", "ARR")
+}
 # A date with no year is the next one, unless it was this recently.
 _RECENT = dt.timedelta(days=30)
 
@@ -85,7 +70,7 @@ def ends_with_gds_route(text: str) -> bool:
 
 
 def has_date(text: str) -> bool:
-    return any(pattern.search(text) for pattern in _DATES)
+    return bool(find_dates(text))
 
 
 def _code_pairs(text: str) -> Iterator[tuple[str, ...]]:
@@ -111,30 +96,12 @@ def _city(names: Iterator[str]) -> str | None:
 
 def _dates(text: str, today: dt.date) -> tuple[list[dt.date | None], str]:
     """The dates in order, None for an unclear one, and the text with them blanked out."""
-    found = {}
-    for pattern in _DATES:
-        for match in pattern.finditer(text):
-            found[match.start()] = _date(match.groupdict(), today)
-        text = pattern.sub(lambda match: " " * len(match[0]), text)
-    return [found[start] for start in sorted(found)], text
-
-
-def _date(parts: dict[str, Any], today: dt.date) -> dt.date | None:
-    if "first" in parts:
-        month, day = sorted((int(parts["first"]), int(parts["second"])))
-        if month != day <= 12:  # 03/04 is April in Europe and March in America
-            return None
-    else:
-        name, day = parts["month"][:3].lower(), int(parts["day"])
-        month = int(name) if name.isdigit() else _MONTHS.index(name) + 1
-    years = (
-        [2000 + int(parts["year"][-2:])] if parts["year"] else range(today.year - 1, today.year + 2)
-    )
-    for year in years:
-        with suppress(ValueError):
-            if (date := dt.date(year, month, day)) >= today - _RECENT or parts["year"]:
-                return date
-    return None
+    found = find_dates(text)
+    for written in found:
+        end = (written.last or written).end
+        end += text[end : end + 1] == "T"
+        text = text[: written.start] + " " * (end - written.start) + text[end:]
+    return [written.on_or_after(today - _RECENT) for written in found], text
 
 
 def _clocks(pattern: re.Pattern[str], text: str) -> list[str]:
