@@ -1,4 +1,4 @@
-"""The mechanics of the `full` suite on a scripted model. It says nothing of the prompts' quality."""
+"""The mechanics of the `full` suite on a scripted model, which says nothing of the prompts."""
 
 from pathlib import Path
 

@@ -69,7 +69,7 @@ def test_an_edit_costs_only_its_own_stage(run, workspace, file, old, live):
         ({"verdict": ["pass", "warn"]}, {"verdict": "fail"}),
     ],
 )
-def test_every_expectation_can_hold_and_can_fail(run, model, workspace, holds, fails):
+def test_every_expectation_can_hold_and_can_fail(run, model, workspace, compact, holds, fails):
     model.usual["blend"] = "Japan uses the yen. Source: GeoNames."
     model.usual["verify"] = lambda body: verdict("fail" if "rhymes" in str(body) else "pass")
     for expect, code in ((holds, 0), (fails, 1)):

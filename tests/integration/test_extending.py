@@ -43,7 +43,7 @@ def test_the_manual_adds_a_route_with_its_slot_tool_score_and_check(trains, voya
 
 
 def test_dask_workers_load_the_workspace(trains):
-    run = run_golden(RunOptions(tags=["trains"], dask="local"))
+    run = run_golden(RunOptions(tags=["trains"], scheduler="local"))
     assert [outcome.status for outcome in run.outcomes] == ["passed"]
 
 

@@ -39,7 +39,7 @@ def say(client, message, thread="t", **more):
     return client.post("/chat", json={"message": message, "threadId": thread, **more})
 
 
-def test_a_thread_survives_a_restart(model):
+def test_a_thread_survives_a_restart(model, compact):
     with serving() as client:
         assert set(say(client, "First").json()) == {"reply", "threadId", "citations", "sources"}
     with serving() as client:

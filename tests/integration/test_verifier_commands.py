@@ -142,7 +142,7 @@ def test_mutate_is_seeded_and_a_larger_limit_extends_a_smaller_one(voyant):
     assert few != replies(4, 2)
 
 
-def test_a_stricter_judge_catches_more_and_raises_more_false_alarms(voyant, rows, model):
+def test_a_stricter_judge_catches_more_and_raises_more_false_alarms(voyant, rows, model, compact):
     model.usual["verify"] = lambda body: verdict(
         "pass" if f"Reply: {RIGHT}" in str(body) else "fail"
     )

@@ -60,7 +60,7 @@ def test_dropping_the_text_above_the_parts_keeps_the_front_matter():
 
 def test_templates_and_part_settings_decide_the_requests_and_the_canned_words(model, workspace):
     path = copy_prompts(workspace / "prompts") / "meta_agent.md"
-    edit(path, "{max_tokens: 300}", "{max_tokens: 777, temperature: 0.5}")
+    edit(path, "{max_tokens: 300, reasoning_tokens: 2000}", "{max_tokens: 777, temperature: 0.5}")
     edit(path, "Source: {{ source.name", "Quelle: {{ source.name")
     edit(path, "**Caution:** this answer could not be verified.", "Ungeprüft.")
     model.usual["verify"] = "no JSON"

@@ -28,20 +28,20 @@ def released(workspace):
 def test_a_released_workspace_replays(released, voyant):
     result = voyant("eval", "--mode", "replay", "--json")
     turns = Store().turns("run_id = ?", [Store().turns(last=1)[0].run_id])
-    assert result.code == 0 and len(turns) == 70
+    assert result.code == 0 and len(turns) == 71
     assert all(t.error is None and t.verdict in ("pass", "warn") for t in turns)
 
 
 def test_its_recordings_of_a_providers_model_replay(released, voyant, model):
     voyant("eval", "--mode", "replay", "--recordings", "hosted")
     turns = Store().turns("run_id = ?", [Store().turns(last=1)[0].run_id])
-    assert len(turns) == 70 and not model.requests
+    assert len(turns) == 71 and not model.requests
     assert [t.conversation_id for t in turns if t.error or t.verdict == "error"] == []
 
 
 def test_its_store_opens_whole_and_its_thread_goes_on(released, model):
     turns = Store().turns()
-    assert len(turns) == 71 and all("Verdict: " in explain(turn) for turn in turns)
+    assert len(turns) == 72 and all("Verdict: " in explain(turn) for turn in turns)
     assert Store().prompts(turns[0].prompts).meta_agent.config.history == 3
     assert all(0 <= turn.verification.scores.grounding <= 1 for turn in turns)
     second = Assistant().ask("And its capital?", "released")

@@ -1,22 +1,18 @@
 """The tools and assists that a prompt file names, checked against those that exist."""
 
 import functools
-import logging
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from weakref import WeakSet
 
 from voyant_core import extensions, prompt_sets
 from voyant_core.agent.assists import all_assists
 from voyant_core.errors import InputError, nearest
 from voyant_core.llm.models import Models
+from voyant_core.notices import say_once
 from voyant_core.prompts import Prompt, Prompts
 from voyant_core.tools.registry import Tool, all_tools
-
-log = logging.getLogger(__name__)
-_told: WeakSet[Models] = WeakSet()
 
 
 def offered_tools(prompts: Prompts, root: Path) -> Mapping[str, Tool]:
@@ -30,11 +26,11 @@ def offered_tools(prompts: Prompts, root: Path) -> Mapping[str, Tool]:
 
 def mention_assists(prompts: Prompts, models: Models) -> None:
     """Say once that rules made for a small model stand between a provider's model and its plan."""
-    if prompts.meta_agent.config.assists and not models.embedded and models not in _told:
-        _told.add(models)
-        log.warning(
-            "These prompts have assists on, so code may change what the model plans. "
-            "For a strong model, use `--prompts full`, or `assists: []` in meta_agent.md."
+    if prompts.meta_agent.config.assists and not models.embedded:
+        say_once(
+            models.settings.root,
+            "these prompts have assists on, so code may change what the model plans. "
+            "For a strong model, use `--prompts full`, or `assists: []` in meta_agent.md.",
         )
 
 

@@ -33,6 +33,7 @@ class Caller:
             model=self.model,
             messages=({"role": "system", "content": system}, {"role": "user", "content": user}),
             max_tokens=own.max_tokens,
+            reasoning_tokens=own.reasoning_tokens or 0,
             schema=schema,
             temperature=usual if own.temperature is None else own.temperature,
             reasoning_effort=own.reasoning_effort,

@@ -13,8 +13,6 @@ Json = dict[str, Any]
 # For each aspect in which a request falls short of its fullest form, the level that it has.
 Form = Mapping[str, str]
 
-# Room for the reasoning that hosted models count against the limit.
-_REASONING_TOKENS = 2000
 _STANDARD = ("role", "content", "tool_calls", "tool_call_id")
 
 
@@ -100,7 +98,8 @@ def body_of(request: Request, form: Form, embedded: bool = False) -> Json:
         "messages": [_inert(message) for message in messages] if embedded else messages,
     }
     if limit != "none":
-        tokens = request.max_tokens + (0 if embedded or limit == "tight" else _REASONING_TOKENS)
+        room = 0 if embedded or limit == "tight" else request.reasoning_tokens
+        tokens = request.max_tokens + room
         body["max_completion_tokens" if limit == "renamed" else "max_tokens"] = (
             tokens * request.stretch
         )

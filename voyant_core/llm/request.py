@@ -55,6 +55,8 @@ class Request:
     reasoning_effort: str | None = None
     on_text: Callable[[str], None] | None = None
     stretch: int = 1
+    # Room above `max_tokens`, since a provider counts hidden reasoning against the limit.
+    reasoning_tokens: int = 2000
 
     @cached_property
     def parts(self) -> dict[str, Any]:

@@ -24,10 +24,16 @@ SlotType = Literal["text", "date", "integer", "boolean"]
 
 class PartSettings(Record):
     max_tokens: int | None = Field(default=None, ge=1, le=1_000_000)
+    reasoning_tokens: int | None = Field(default=None, ge=0, le=1_000_000)
     temperature: float | None = Field(default=None, ge=0, le=2)
     reasoning_effort: Annotated[
         Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"] | None, _Lower
     ] = None
+
+    def over(self, usual: "PartSettings") -> "PartSettings":
+        """`usual` with these settings. A limit given here is the whole limit."""
+        room = {"reasoning_tokens": 0} if self.max_tokens else {}
+        return usual.model_copy(update=room | self.model_dump(exclude_none=True))
 
 
 class Config(Record):
@@ -90,10 +96,7 @@ class FrontMatter:
                 cause = f"{place[-1]} cannot be '{value}'. {nearest(str(value), choices)}"
             raise self.wrong(place, cause.replace("valid tuple", "list")) from None
         parts = {
-            part: defaults.parts.get(part, settings).model_copy(
-                update=settings.model_dump(exclude_unset=True)
-            )
-            for part, settings in own.parts.items()
+            name: part.over(defaults.parts.get(name, part)) for name, part in own.parts.items()
         }
         merged = {"parts": defaults.parts | parts, "arguments": defaults.arguments | own.arguments}
         return defaults.model_copy(update={key: getattr(own, key) for key in self.given} | merged)

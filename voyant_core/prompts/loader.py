@@ -43,6 +43,10 @@ class Prompt:
         """Raises InputError, with the line, for anything that is wrong or missing."""
         return _parse(name, text, path or name, _defaults(name))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Compiled templates cannot be pickled, so a worker parses the text again."""
+        return Prompt.parse, (self.name, self.text, self.front.path)
+
     @property
     def version(self) -> str | None:
         return self.front.version
@@ -64,7 +68,7 @@ class Prompt:
         main = self.config.parts.get("plan" if part == "plan" else STAND_INS.get(part, "verify"))
         main = main or self.config.parts["blend"]
         own = self.config.parts.get(part, main)
-        return own if own is main else main.model_copy(update=own.model_dump(exclude_none=True))
+        return own if own is main else own.over(main)
 
     def render(self, template: str, /, **values: Any) -> str:
         """In any template, `show(facts)` draws facts by the file's template for them."""

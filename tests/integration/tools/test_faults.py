@@ -80,12 +80,21 @@ CALLS = {
     "parse_booking": {},
     "country": {"country": "Japan"},
     "airports": {"city": "Lisbon"},
+    "city_lookup": {"city": "Lisbon"},
     "currency": {"base": "EUR", "quote": "USD"},
     "policy_search": {"query": "Schengen visa"},
     "packing": {"city": "Lisbon"},
     "destinations": {},
 }
-EMBEDDED = {"country", "airports", "currency", "policy_search", "packing", "destinations"}
+EMBEDDED = {
+    "city_lookup",
+    "country",
+    "airports",
+    "currency",
+    "policy_search",
+    "packing",
+    "destinations",
+}
 
 
 def rate(services):

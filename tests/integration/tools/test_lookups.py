@@ -104,7 +104,7 @@ async def test_a_missing_search_key_is_named(services, tool, env, key):
     assert key in receipt.detail
 
 
-async def test_tavily_hits_are_few_short_and_cited_by_site(services, unlimited):
+async def test_tavily_hits_are_short_and_cited_by_site(services, unlimited):
     services.env["TAVILY_API_KEY"] = KEY
     text = "Welcome to our long and winding page. " * 20 + "Tram 28 runs until midnight."
     rows = [{"title": "T", "url": f"https://www.site{n}.test/", "content": text} for n in range(5)]
@@ -112,7 +112,7 @@ async def test_tavily_hits_are_few_short_and_cited_by_site(services, unlimited):
     services.on("/search", {"answer": "Made up", "results": rows}, {"results": []})
     receipt = await services.call("web_search", query="tram " * 200)
     hits = receipt.result["results"]
-    assert [hit["source"] for hit in hits] == ["site1.test", "site2.test", "site3.test"]
+    assert [hit["source"] for hit in hits] == [f"site{n}.test" for n in range(1, 5)]
     assert all(len(hit["quote"]) <= 350 and "Tram 28" in hit["quote"] for hit in hits)
     assert len(services.seen[0].json["query"].split()) == 50
     assert (await services.call("web_search", query="tram")).status == "empty"

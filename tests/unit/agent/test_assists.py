@@ -82,19 +82,20 @@ def test_a_region_reaches_a_tool_that_takes_no_country(model):
 
 
 @pytest.mark.parametrize(
-    ("message", "city", "capital"), [("And Peru?", "Lisbon", "Lima"), ("And Faro?", "Faro", "Lisbon")]
+    ("message", "city", "capital"),
+    [("And Peru?", "Lisbon", "Lima"), ("And Faro?", "Faro", "Lisbon")],
 )
 def test_the_place_that_was_just_named_wins(model, message, city, capital):
     turn = ask(model, message, {"city": city, "country": "Peru"}, route="country")
     assert turn.receipts[0].result["capital"] == capital
 
 
-def test_why_and_the_inspector_name_the_assist_and_both_values(model, caplog):
+def test_why_and_the_inspector_name_the_assist_and_both_values(model, capsys):
     turn = ask(model, "Oslo to Rome on Friday", TRIP | {"date": "2026-05-09"})
     assert (turn.model_plan.slots["date"], turn.plan.slots["date"]) == ("2026-05-09", "2026-05-08")
     assert "date: the model wrote 2026-05-09; `read_dates` made it 2026-05-08" in explain(turn)
     assert "<strong>read_dates</strong> made it <code>2026-05-08" in turn._repr_html_()
-    assert caplog.text.count("assists on") == 1
+    assert capsys.readouterr().err.count("assists on") == 1
 
 
 def test_ablate_drops_an_assist(model, workspace):

@@ -51,7 +51,9 @@ def calls_of(tool):
 PLANS = st.fixed_dictionaries(
     {
         "route": st.sampled_from(CONFIG.routes),
-        "slots": st.fixed_dictionaries({}, optional={n: VALUES[k] for n, k in CONFIG.slots.items()}),
+        "slots": st.fixed_dictionaries(
+            {}, optional={n: VALUES[k] for n, k in CONFIG.slots.items()}
+        ),
         "missing": st.lists(st.sampled_from(list(CONFIG.slots)), max_size=2),
         "calls": st.lists(st.one_of(map(calls_of, TOOLS)), max_size=4),
     }

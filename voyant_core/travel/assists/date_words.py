@@ -38,6 +38,8 @@ _REJECTED = re.compile(
 _NO_GOOD = re.compile(r" (is|was|does|will|wo)(n['’]t| not| no)\b(?! too)")
 # The day of asking, where the trip's day is another.
 _ASKING_DAY = re.compile(r"\b(book|buy|pay|decide|know|confirm|reserve)( it| this| them)? $")
+# "12MAY" is printed on a pasted ticket, and is not the day that the message asks about.
+_TICKET_FORM = re.compile(r"\d{1,2}[a-z]{3}\d*")
 _HOLIDAYS = {"christmas eve": (12, 24), "christmas day": (12, 25)}
 _HOLIDAYS |= {"new years eve": (12, 31), "new years day": (1, 1)}
 _STAY = re.compile(rf"\b(?:for )?({_COUNT})[ -](night)s?\b|\bfor ({_COUNT}) (day|week)s?\b")
@@ -127,6 +129,8 @@ def _stretches(text: str) -> Iterator[tuple[int, int, Reader, object]]:
     """Each stretch that names a day, its reader, and the function behind that."""
     for written in find_dates(text):
         start, end = written.start, (written.last or written).end
+        if _TICKET_FORM.fullmatch(text, start, end):
+            continue
         start -= 4 * text[:start].endswith("the ")
         yield start, end, partial(_written, written), _written
         text = text[:start] + "#" * (end - start) + text[end:]

@@ -15,7 +15,7 @@ def adapter(home: Nation, there: Nation) -> tuple[Need, str | None]:
     """Whether a plug adapter is needed, and when it is only sometimes, for what."""
     if not (home.plugs and there.plugs):
         return "unknown", None
-    if home.code == there.code:
+    if home.plugs == there.plugs:
         return "no", None
     # Beside a socket that takes a type C plug, "C" in the table means the plug, not a socket.
     sockets = set(there.plugs) - set("C" if set(there.plugs) & set(_ALSO_FITS["C"]) else "")

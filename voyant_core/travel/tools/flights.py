@@ -69,7 +69,7 @@ async def flights(
     end, end_label, end_note = await _airport(context, destination)
     if start == end:
         raise ToolError(f"the origin and the destination are both {start_label}")
-    trip = Trip(start, end, date, end_date, travellers)
+    trip = Trip(start, end, date, end_date, travellers, cabin=cabin, nonstop=nonstop)
     source, fares = await suppliers.first_answer(ready, lambda s: s.fares(context.settings, trip))
     budget = Budget(max_price, currency)
     fares = [fare for fare in fares if budget.allows(fare.price, fare.currency)]

@@ -18,6 +18,7 @@ class Hotel(Item):
     stars: int | None = None
     total_price: float | None = None
     currency: str | None = None
+    also_due_at_hotel: str | None = None
 
 
 class Hotels(Result):
@@ -53,7 +54,13 @@ async def hotels(
         raise NoData(f"no rooms were found in {place.label} from {check_in} to {stay.check_out}")
     budget, nights = Budget(max_per_night, currency), (stay.check_out - stay.check_in).days
     found = [
-        Hotel(name=room.hotel, stars=room.stars, total_price=room.price, currency=room.currency)
+        Hotel(
+            name=room.hotel,
+            stars=room.stars,
+            total_price=room.price,
+            currency=room.currency,
+            also_due_at_hotel=room.due_at_hotel and "{:g} {}".format(*room.due_at_hotel),
+        )
         for room in sorted(rooms, key=lambda room: room.price)
         if (room.stars or 0) >= (min_stars or 0)
         and budget.allows(room.price / nights, room.currency)
