@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -12,7 +13,7 @@ from filelock import FileLock, Timeout
 
 from voyant_core.errors import RunError
 from voyant_core.store.journal import finished
-from voyant_core.store.schema import TABLES, VIEWS
+from voyant_core.store.schema import TABLES, TIMES, VIEWS, WRITTEN_AT
 
 log = logging.getLogger(__name__)
 
@@ -36,8 +37,7 @@ def reading(folder: Path) -> Iterator[Connection]:
             else:
                 connection.execute("ATTACH ':memory:' AS voyant; USE voyant")
                 _create(connection)
-            if journals := _journals(folder):
-                _overlay(connection, journals)
+            _overlay(connection, _journals(folder))
             yield connection
         finally:
             connection.close()  # before our turn ends
@@ -55,7 +55,31 @@ def fold(folder: Path, wait: bool) -> None:
     except _Busy:
         pass
     except (duckdb.Error, OSError, RunError) as error:
-        log.warning("The journals in %s stay as they are, and readable: %s", folder, error)
+        log.warning("New turns stay in %s for now. %s", folder / "journal", damage(folder) or error)
+
+
+def damage(folder: Path) -> str | None:
+    """What is wrong with the file, and the remedy; None if every block of it can be read."""
+    if not (path := folder / FILE).exists():
+        return None
+    try:
+        with _our_turn(folder, _OUR_TURN_SECONDS), _connection() as connection:
+            _attach(connection, path, "(READ_ONLY)", _FOREIGN_SECONDS)
+            for table in _tables_of(connection, "voyant"):
+                connection.execute(f'SELECT max(hash(COLUMNS(*))) FROM "{table}"').fetchall()
+    except RunError as error:
+        return str(error)
+    except duckdb.Error as error:
+        return _remedy(path, error)
+    return None
+
+
+def _remedy(path: Path, error: duckdb.Error) -> str:
+    cause = str(error).partition("\n")[0][:200].rstrip(".")
+    return (
+        f"The store's file {path} is damaged or cannot be read ({cause}). Restore it from a "
+        f"backup, or rename it to {FILE}.damaged: a new one is made, with the turns stored since."
+    )
 
 
 def absorb(folder: Path, source: Path) -> None:
@@ -64,8 +88,8 @@ def absorb(folder: Path, source: Path) -> None:
         _open_for_writing(connection, folder)
         connection.execute(f"ATTACH {_quoted(source)} AS other (READ_ONLY)")
         connection.execute("BEGIN")
-        for table in TABLES:
-            _upsert(connection, table, f"other.{table}")
+        for table in TABLES.keys() & _tables_of(connection, "other"):
+            _upsert(connection, table, _timed(table, f"other.{table}"))
         connection.execute("COMMIT")
 
 
@@ -105,8 +129,10 @@ def _attach(connection: Connection, path: Path, options: str, seconds: float) ->
             connection.execute(f"ATTACH {_quoted(path)} AS voyant {options}; USE voyant")
             return
         except duckdb.Error as error:
-            if not any(sign in str(error) for sign in ("lock", "handle conflict", "already")):
-                raise RunError(f"Cannot open {path}: {error}") from error
+            if not re.search(
+                r"\block\b|handle conflict|already", str(error).replace(str(path), "")
+            ):
+                raise RunError(_remedy(path, error)) from error
             if time.monotonic() >= deadline:
                 raise _Busy(
                     f"Another program has {path} open for writing. Close it there; "
@@ -126,14 +152,34 @@ def _open_for_writing(connection: Connection, folder: Path) -> None:
         connection.execute("USE memory; DETACH voyant")
         partial.replace(folder / FILE)
     _attach(connection, folder / FILE, _WRITING, 0)
+    if TABLES.keys() - _tables_of(connection, "voyant"):
+        connection.execute("BEGIN")
+        _create(connection)
+        for table, column in TIMES.items():
+            connection.execute(f"UPDATE {table} SET {column} = {WRITTEN_AT} WHERE {column} IS NULL")
+        connection.execute("COMMIT")
+
+
+def _tables_of(connection: Connection, database: str) -> set[str]:
+    query = f"SELECT table_name FROM duckdb_tables() WHERE database_name = '{database}'"
+    return {name for (name,) in connection.execute(query).fetchall()}
 
 
 def _create(connection: Connection) -> None:
-    for table, columns in TABLES.items():
-        declared = ", ".join(f'"{name}" {kind}' for name, kind in columns.items())
-        connection.execute(f"CREATE TABLE {table} ({declared})")
+    for table in TABLES:
+        connection.execute(f"CREATE TABLE IF NOT EXISTS {table} ({_declared(table)})")
     for view, query in VIEWS.items():
-        connection.execute(f"CREATE VIEW {view} AS {query}")
+        connection.execute(f"CREATE OR REPLACE VIEW {view} AS {query}")
+
+
+def _declared(table: str) -> str:
+    return ", ".join(f'"{name}" {kind}' for name, kind in TABLES[table].items())
+
+
+def _timed(table: str, rows: str) -> str:
+    if not (column := TIMES.get(table)):
+        return rows
+    return f"(SELECT * REPLACE (coalesce({column}, {WRITTEN_AT}) AS {column}) FROM {rows})"
 
 
 def _load(connection: Connection, journals: Sequence[Path]) -> list[str]:
@@ -152,22 +198,32 @@ def _load(connection: Connection, journals: Sequence[Path]) -> list[str]:
 
 
 def _pending(table: str) -> str:
-    return f"""(SELECT * FROM (SELECT unnest(from_json(fields, '{json.dumps(TABLES[table])}'))
+    rows = f"""(SELECT * FROM (SELECT unnest(from_json(fields, '{json.dumps(TABLES[table])}'))
         FROM journal_lines WHERE target = '{table}') WHERE id IS NOT NULL
         AND (id, written) IN (SELECT (fields ->> 'id'), max((fields ->> 'written')::BIGINT)
             FROM journal_lines WHERE target = '{table}' GROUP BY 1))"""
+    return _timed(table, rows)
 
 
 def _overlay(connection: Connection, journals: Sequence[Path]) -> None:
-    tables = _load(connection, journals)
-    for table in tables:
-        connection.execute(
-            f"""CREATE TEMP TABLE new_{table} AS SELECT * FROM {_pending(table)} n WHERE NOT EXISTS
-                (SELECT 1 FROM voyant.{table} o WHERE o.id = n.id AND o.written >= n.written);
-            CREATE TEMP VIEW {table} AS SELECT * FROM new_{table} UNION ALL
-                SELECT * FROM voyant.{table} ANTI JOIN new_{table} USING (id)"""
-        )
-    if "turns" in tables:
+    """Views that stand in for the tables, where the file alone is not all that there is to see."""
+    lacking = TABLES.keys() - _tables_of(connection, "voyant")  # as a first release's file does
+    pending = _load(connection, journals) if journals else []
+    for table in TABLES:
+        rows = _timed(table, f"voyant.{table}") if lacking else f"voyant.{table}"
+        if table in lacking:
+            connection.execute(f"CREATE TEMP TABLE {(rows := f'no_{table}')} ({_declared(table)})")
+        if table in pending:
+            connection.execute(
+                f"""CREATE TEMP TABLE new_{table} AS FROM {_pending(table)} n WHERE NOT EXISTS
+                (SELECT 1 FROM {rows} o WHERE o.id = n.id AND o.written >= n.written)"""
+            )
+            rows = f"(FROM new_{table} UNION ALL FROM {rows} ANTI JOIN new_{table} USING (id))"
+        if table == "labels":  # one that was taken back has a row with none
+            rows += " WHERE label IS NOT NULL"
+        if rows != f"voyant.{table}":
+            connection.execute(f"CREATE TEMP VIEW {table} AS FROM {rows}")
+    if lacking or "turns" in pending:
         for view, query in VIEWS.items():
             connection.execute(f"CREATE TEMP VIEW {view} AS {query}")
 

@@ -3,14 +3,18 @@
 from typing import Any
 
 from voyant_core.records import Turn
+from voyant_core.records.checks import errors_of
 
 FORMAT = 1
 
 # Every table also has `id` and `written`. Of two rows with one id, the one written later counts.
+# Within a format, tables and views may be added, but no table's columns change.
 _COLUMNS = {
     "runs": """started_at TIMESTAMP, ended_at TIMESTAMP, status VARCHAR, model VARCHAR,
         judge_model VARCHAR, meta_agent_hash VARCHAR, verify_hash VARCHAR, plan_only BOOLEAN,
         repeats INTEGER, conversations INTEGER, passed INTEGER, failed INTEGER, errored INTEGER""",
+    "run_details": "conversation_ids VARCHAR[], stopped VARCHAR, folder VARCHAR, grid_id VARCHAR",
+    "gates": "passed BOOLEAN, reasons VARCHAR[], fixed VARCHAR[], unpinned VARCHAR[]",
     "outcomes": "run_id VARCHAR, conversation_id VARCHAR, repeat INTEGER, status VARCHAR",
     "turns": """thread_id VARCHAR, turn_index INTEGER, run_id VARCHAR, conversation_id VARCHAR,
         repeat INTEGER, channel VARCHAR, tags VARCHAR[], created_at TIMESTAMP, model VARCHAR,
@@ -28,6 +32,20 @@ TABLES: dict[str, dict[str, str]] = {
     | dict(column.split() for column in columns.split(","))
     for table, columns in _COLUMNS.items()
 }
+
+
+# A time that is unreadable, as after a key that looked like a date was redacted from it, is taken
+# to be that of the writing.
+TIMES = {"turns": "created_at", "runs": "started_at"}
+WRITTEN_AT = "make_timestamp(written // 1000)"
+
+# Conditions on a row of `turns`, which agree with `records.checks.status_of`. In rows of the first
+# release, `error` holds only the turn's own.
+ERRORED = """(error IS NOT NULL OR verdict = 'error' OR judge_verdict = 'error'
+    OR (failed_stage = 'verify' AND failed_checks = 0 AND verdict IS DISTINCT FROM 'fail'))"""
+WENT_WRONG = "(failed_stage IS NOT NULL OR judge_verdict = 'error')"
+PLAN_ONLY = "coalesce(run_id IN (SELECT id FROM runs WHERE plan_only), false)"
+AMONG = "IN (SELECT unnest(?::VARCHAR[]))"
 
 
 def _parts(field: str, shape: str) -> str:
@@ -48,20 +66,26 @@ VIEWS = {
             "latency_ms DOUBLE, facts JSON"
         ),
     ),
-    "verifications": f"""SELECT * EXCLUDE (scores), unnest(scores) FROM ({
+    "verifications": f"""SELECT * EXCLUDE (scores), unnest(from_json(scores, '{{{
+        _shape("relevance DOUBLE, grounding DOUBLE, coherence DOUBLE, context_consistency DOUBLE")
+    }}}')), scores FROM ({
         _parts(
             "verifications",
             _shape(
                 "subject VARCHAR, verdict VARCHAR, code_verdict VARCHAR, judge_verdict VARCHAR,"
-                "violations VARCHAR[], notes VARCHAR[], text VARCHAR, revised_answer VARCHAR"
-            )
-            + ', "scores": {'
-            + _shape(
-                "relevance DOUBLE, grounding DOUBLE, coherence DOUBLE, context_consistency DOUBLE"
-            )
-            + "}",
+                "violations VARCHAR[], notes VARCHAR[], text VARCHAR, revised_answer VARCHAR,"
+                "scores JSON"
+            ),
         )
     })""",
+    "scores": f"""SELECT turn_id, run_id, subject, unnest(map_keys(scores)) AS name,
+        unnest(map_values(scores)) AS value FROM ({
+        _parts("verifications", '"subject": "VARCHAR", "scores": "MAP(VARCHAR, DOUBLE)"')
+    })""",
+    "assists": _parts(
+        "assists",
+        _shape("name VARCHAR, changed VARCHAR, field VARCHAR, before VARCHAR, after VARCHAR"),
+    ),
     "claims": f"""SELECT turn_id, run_id, subject, claim ->> 'text' AS text,
         claim ->> 'kind' AS kind, claim ->> 'status' AS status, claim ->> 'reason' AS reason,
         (claim ->> 'start')::INTEGER AS span_start, (claim ->> 'end')::INTEGER AS span_end,
@@ -88,9 +112,10 @@ def turn_columns(turn: Turn) -> dict[str, Any]:
     """What reports group and filter by, so that they need not open the record."""
     draft = turn.verifications[0] if turn.verifications else None
     shared = "id thread_id run_id conversation_id repeat channel tags created_at model message"
-    shared += " reply route verdict delivery failed_stage error tokens cost"
+    shared += " reply route verdict delivery failed_stage tokens cost"
     return {name: getattr(turn, name) for name in shared.split()} | {
         "turn_index": turn.index,
+        "error": next((text for _, text in errors_of(turn)), None),
         "meta_agent_hash": turn.prompts.get("meta_agent.md"),
         "verify_hash": turn.prompts.get("verify.md"),
         "confidence": turn.plan.confidence if turn.plan else None,

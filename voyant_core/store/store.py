@@ -1,6 +1,7 @@
 """Writing records to the store and reading them back."""
 
-import json
+import os
+import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -16,6 +17,7 @@ from voyant_core.records import Label, Turn
 from voyant_core.redaction import redact_data
 from voyant_core.settings import Settings
 from voyant_core.store.journal import Journal
+from voyant_core.store.reader import read_turn
 from voyant_core.store.schema import FORMAT, turn_columns
 
 if TYPE_CHECKING:
@@ -27,6 +29,7 @@ Parameters = Sequence[Any]
 
 # A prompt is known by its hash, so the made-up numbers of its examples stay.
 _AUTHORED = ("prompts", "system_messages")
+_BULK = '{"model_calls": null, "history": null, "carried": null}'
 
 
 class Store:
@@ -42,12 +45,12 @@ class Store:
         self._journal = Journal(self.folder / "journal")
         self._saved: set[str] = set()
         self._marked = self._check_format()
+        self._open = threading.local()
 
     def save(self, turn: Turn, prompts: Prompts | None = None) -> None:
         """Store a turn and the prompts that made it. Saving a turn again replaces it."""
-        for prompt in (prompts[name] for name in FILES) if prompts else ():
-            fields = {"name": prompt.name, "hash": prompt.hash, "version": prompt.version}
-            self._once("prompts", f"{prompt.name}@{prompt.hash}", fields | {"text": prompt.text})
+        if prompts:
+            self.save_prompts(prompts)
         record = turn.model_dump(mode="json")
         for call in record["model_calls"]:
             # The same few system messages are in every turn, so each is stored once.
@@ -57,13 +60,22 @@ class Store:
                 self._once("system_messages", key, {"text": text})
         self.write("turns", turn_columns(turn) | {"record": record})
 
+    def save_prompts(self, prompts: Prompts) -> None:
+        for prompt in (prompts[name] for name in FILES):
+            fields = {"name": prompt.name, "hash": prompt.hash, "version": prompt.version}
+            self._once("prompts", f"{prompt.name}@{prompt.hash}", fields | {"text": prompt.text})
+
+    def remove_label(self, turn_id: str, subject: str = "draft") -> None:
+        """Take back the label on a text, if it has one."""
+        self.write("labels", {"id": f"{turn_id}/{subject}", "turn_id": turn_id, "subject": subject})
+
     def save_label(self, label: Label) -> None:
         """Store a label, replacing any earlier one on the same text."""
         self.write("labels", {"id": f"{label.turn_id}/{label.subject}", **label.model_dump()})
 
     def sql(self, query: str, parameters: Parameters = ()) -> "pd.DataFrame":
         """The result of a read-only query, with `?` standing for each parameter."""
-        with self._reading() as connection:
+        with self.snapshot() as connection:
             return connection.execute(query, parameters).df()
 
     def rows(self, query: str, parameters: Parameters = ()) -> list[dict[str, Any]]:
@@ -74,19 +86,23 @@ class Store:
         self, where: str = "true", parameters: Parameters = (), last: int | None = None
     ) -> list[Turn]:
         """The turns whose row in `turns` meets `where`, oldest first, or only the `last` few."""
-        limit = "" if last is None else f"LIMIT {int(last)}"
-        chosen = f"SELECT id FROM turns WHERE {where} ORDER BY created_at DESC {limit}"
-        rows, texts = self.rows_of(
-            [
-                (
-                    f"SELECT record FROM turns WHERE id IN ({chosen}) ORDER BY created_at",
-                    parameters,
-                ),
-                ("SELECT id, text FROM system_messages", ()),
-            ]
-        )
+        with self.snapshot():
+            rows = self.rows(_records("record", where, last) + " ORDER BY created_at", parameters)
+            texts = self.rows("SELECT id, text FROM system_messages")
         system = {row["id"]: row["text"] for row in texts}
-        return [_turn(json.loads(row["record"]), system) for row in rows]
+        turns = (read_turn(row["record"], row["created_at"], system) for row in rows)
+        return [turn for turn in turns if turn]
+
+    def scan(
+        self, where: str, parameters: Parameters = (), last: int | None = None
+    ) -> Iterator[Turn]:
+        """Internal: as `turns`, but one at a time, in any order, and without model calls and
+        history. Make no other query until the last has come."""
+        with self.snapshot() as connection:
+            record = f"json_merge_patch(record, '{_BULK}')"
+            cursor = connection.execute(_records(record, where, last), parameters)
+            while rows := cursor.fetchmany(100):
+                yield from filter(None, (read_turn(text, created, {}) for text, created in rows))
 
     def labels(self) -> list[Label]:
         return [Label(**row) for row in self.rows("SELECT * FROM labels ORDER BY written")]
@@ -99,11 +115,30 @@ class Store:
             raise InputError(f"the store does not hold the prompts {' and '.join(ids)}")
         return Prompts(*(Prompt.parse(row["name"], row["text"]) for row in rows))
 
+    def problems(self) -> list[str]:
+        """What is wrong with the store, each with its remedy. This reads all of it."""
+        from voyant_core.store import database
+
+        found = [damage] if (damage := database.damage(self.folder)) else []
+        for journal in sorted(self.folder.glob("journal/*.damaged")):
+            found.append(
+                f"{journal} has a torn record, as a crash or a full disk leaves. "
+                "Its other records are stored, so you can delete it."
+            )
+        nearest = next(folder for folder in (self.folder, *self.folder.parents) if folder.exists())
+        if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+            found.append(f"Cannot write to {nearest}. Set VOYANT_STORE to another folder.")
+        return found
+
+    def release(self) -> None:
+        """Internal: close this writer's journal, so that the next read or flush folds it."""
+        self._journal.close()
+
     def flush(self, wait: bool = True) -> None:
         """Fold the journals into `voyant.duckdb`, for programs that open that file themselves."""
         from voyant_core.store import database
 
-        self._journal.close()
+        self.release()
         database.fold(self.folder, wait)
 
     def merge(self, other: "Store") -> None:
@@ -137,7 +172,7 @@ class Store:
     def rows_of(self, queries: Sequence[tuple[str, Parameters]]) -> list[list[dict[str, Any]]]:
         """Internal: the rows of several queries, all on the same state of the store."""
         results = []
-        with self._reading() as connection:
+        with self.snapshot() as connection:
             for query, parameters in queries:
                 cursor = connection.execute(query, parameters)
                 names = [column[0] for column in cursor.description or ()]
@@ -145,24 +180,35 @@ class Store:
         return results
 
     @contextmanager
-    def _reading(self) -> Iterator["Connection"]:
+    def snapshot(self) -> Iterator["Connection"]:
+        """Internal: all reads of this thread within the block share one visit to the file."""
         import duckdb
 
         from voyant_core.store import database
 
+        if connection := getattr(self._open, "connection", None):
+            yield connection
+            return
         database.fold(self.folder, wait=False)
-        with database.reading(self.folder) as connection:
-            try:
-                yield connection
-            except duckdb.Error as error:
-                raise InputError(f"the query failed: {error}") from None
+        try:
+            with database.reading(self.folder) as self._open.connection:
+                yield self._open.connection
+        except duckdb.Error as error:
+            mistaken = isinstance(error, duckdb.ProgrammingError | duckdb.DataError)
+            if not mistaken and (damage := database.damage(self.folder)):
+                raise RunError(damage) from None
+            raise InputError(f"the query failed: {error}") from None
+        finally:
+            self._open.connection = None
 
     def _check_format(self) -> bool:
         path = self.folder / "format"
         if not path.exists():
             return False
         found = read_text(path).strip()
-        if not found.isdecimal() or int(found) > FORMAT:
+        if not found.isdecimal():
+            raise InputError(f"this file is damaged. It should hold the number {FORMAT}.", path)
+        if int(found) > FORMAT:
             raise InputError(
                 f"this store has format {found[:20]}, and this Voyant reads up to {FORMAT}. "
                 "Upgrade Voyant, or set VOYANT_STORE to another folder.",
@@ -176,8 +222,7 @@ class Store:
             self._marked = True
 
 
-def _turn(record: dict[str, Any], system: Mapping[str, str]) -> Turn:
-    for call in record["model_calls"]:
-        if call["messages"] and "id" in (first := call["messages"][0]):
-            first["content"] = system.get(first.pop("id"), "(lost from the store)")
-    return Turn.model_validate(record)
+def _records(record: str, where: str, last: int | None) -> str:
+    limit = "" if last is None else f"ORDER BY created_at DESC LIMIT {int(last)}"
+    chosen = f"SELECT id FROM turns WHERE {where} {limit}"
+    return f"SELECT {record} AS record, created_at FROM turns WHERE id IN ({chosen})"
