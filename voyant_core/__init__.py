@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from voyant_core.agent.assistant import Assistant
     from voyant_core.errors import InputError, RunError, VoyantError
     from voyant_core.evaluate.baseline import check_gate
+    from voyant_core.evaluate.custom_checks import check
     from voyant_core.evaluate.freeze import freeze_thread, freeze_thread_async
     from voyant_core.evaluate.importing.importer import import_logs, import_logs_async
     from voyant_core.evaluate.improve.ablate import ablate, ablate_async
@@ -34,6 +35,7 @@ _HOMES = {
     "agent.assistant": "Assistant",
     "errors": "InputError RunError VoyantError",
     "evaluate.baseline": "check_gate",
+    "evaluate.custom_checks": "check",
     "evaluate.improve.ablate": "ablate ablate_async",
     "evaluate.improve.compare": "compare compare_async",
     "evaluate.improve.optimize": "SearchOptions optimize optimize_async",
@@ -75,6 +77,7 @@ __all__ = [
     "calibrate",
     "calibrate_async",
     "chat",
+    "check",
     "check_gate",
     "compare",
     "compare_async",

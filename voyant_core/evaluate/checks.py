@@ -1,28 +1,43 @@
 """Holding a turn to what its golden conversation expects."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from voyant_core.evaluate.custom_checks import all_checks
 from voyant_core.evaluate.golden import Expect
+from voyant_core.evaluate.problems import verdict_reason
+from voyant_core.evaluate.wording import says
 from voyant_core.llm.caller import Caller
 from voyant_core.llm.request import ModelError
 from voyant_core.records import Check, Stage, Status, ToolCall, Turn
+from voyant_core.records.checks import stage_of
 from voyant_core.tools.execution import same
+from voyant_core.verify.case import case_of
 from voyant_core.verify.judge import grade
 
 # kind, stage, whether it held (None if it could not be checked), expected, actual
 _Finding = tuple[str, Stage, bool | None, str, str]
 
 
-async def run_checks(turn: Turn, expect: Expect, plan_only: bool, judge: Caller) -> list[Check]:
-    """A check whose stage never ran is `errored`. With no expectations, a reply must not fail."""
+async def run_checks(
+    turn: Turn, expect: Expect, plan_only: bool, judge: Caller, thrifty: bool = False
+) -> list[Check]:
+    """A check whose stage never ran is `errored`. With no expectations, a reply must not fail.
+
+    With `thrifty`, the checks that need the judge are left out once another has failed.
+    """
     findings = list(_of_plan(turn, expect))
-    if not plan_only:
+    if not plan_only and not (thrifty and _any_failed(findings)):
         if not expect.model_fields_set:
             expect = Expect(verdict=("pass", "warn"))
-        findings += _of_reply(turn, expect)
-        findings += [await _rubric(turn, rule, judge) for rule in expect.rubric]
+        findings += [*_of_delivery(turn, expect), *_of_verdict(turn, expect)]
+        for name, value in (expect.model_extra or {}).items():
+            held, said = (None, "") if turn.error else await all_checks()[name].run(turn, value)
+            findings.append((name, "blend", held, _written(value), said))
+        for rule in expect.rubric:
+            if not (thrifty and _any_failed(findings)):
+                findings.append(await _rubric(turn, rule, judge))
     checks = []
     for kind, stage, held, expected, actual in findings:
         if turn.error and (stage != "plan" or turn.plan is None):
@@ -31,15 +46,25 @@ async def run_checks(turn: Turn, expect: Expect, plan_only: bool, judge: Caller)
         checks.append(
             Check(kind=kind, status=status, stage=stage, expected=expected, actual=actual)
         )
+    if _any_failed(findings):
+        checked = turn.model_copy(update={"checks": checks})
+        return [
+            c.model_copy(update={"stage": stage_of(c, checked)}) if c.status == "failed" else c
+            for c in checks
+        ]
     return checks
 
 
-def status_of(turn: Turn) -> Status:
-    statuses = {check.status for check in turn.checks}
-    judged = [verification.judge_verdict for verification in turn.verifications]
-    if turn.error or "errored" in statuses or "error" in judged:
-        return "errored"
-    return "failed" if "failed" in statuses else "passed"
+def plan_holds(turn: Turn, expect: Expect) -> bool:
+    return not _any_failed(_of_plan(turn, expect))
+
+
+def _any_failed(findings: Iterable[_Finding]) -> bool:
+    return any(held is False for _, _, held, _, _ in findings)
+
+
+def _written(value: Any) -> str:
+    return pairs(value) if isinstance(value, dict) else str(value)
 
 
 def _of_plan(turn: Turn, expect: Expect) -> Iterator[_Finding]:
@@ -55,7 +80,7 @@ def _of_plan(turn: Turn, expect: Expect) -> Iterator[_Finding]:
             pairs(turn.slots),
         )
     made = [ToolCall(tool=receipt.tool, args=receipt.args) for receipt in turn.receipts]
-    made = made or (list(plan.calls) if plan and not plan.consent else [])
+    made = made or ([call for call in plan.calls if call not in plan.waiting] if plan else [])
     listed = ", ".join(f"{call.tool}({pairs(call.args)})" for call in made) or "no call"
     for wanted in expect.calls:
         found = any(call.tool == wanted.tool and _within(wanted.args, call.args) for call in made)
@@ -78,53 +103,60 @@ def _of_plan(turn: Turn, expect: Expect) -> Iterator[_Finding]:
         )
 
 
-def _of_reply(turn: Turn, expect: Expect) -> Iterator[_Finding]:
+def _of_delivery(turn: Turn, expect: Expect) -> Iterator[_Finding]:
     # A caution quotes the true value, which must not satisfy an expectation of the answer.
-    reply = (turn.draft or "") if turn.delivery == "caution" else turn.reply
-    folded = reply.casefold()
+    answer = (turn.draft or "") if turn.delivery == "caution" else turn.reply
+    findings = _of_text(turn, expect, answer, turn.reply)
+    replaced = turn.delivery in ("revision", "withheld")
+    if not (replaced and turn.draft and turn.verifications[0].code_verdict == "pass"):
+        yield from findings
+        return
+    # The judge alone had the draft replaced, so what the draft got right is lost by its doing.
+    before = _of_text(turn, expect, turn.draft, turn.draft)
+    for (kind, stage, held, *texts), (_, _, was, *_) in zip(findings, before, strict=True):
+        yield kind, "verify" if was and not held else stage, held, texts[0], texts[1]
+
+
+def _of_text(turn: Turn, expect: Expect, answer: str, whole: str) -> Iterator[_Finding]:
     for text in expect.contains:
-        yield "contains", "blend", text.casefold() in folded, text, reply
+        yield "contains", "blend", says(answer, text), text, answer
     for text in expect.not_contains:
-        yield (
-            "not_contains",
-            "blend",
-            text.casefold() not in turn.reply.casefold(),
-            text,
-            turn.reply,
-        )
+        yield "not_contains", "blend", not says(whole, text), text, whole
     for pattern in expect.matches:
-        yield "matches", "blend", bool(re.search(pattern, reply, re.IGNORECASE)), pattern, reply
-    facts = [fact for receipt in turn.receipts or turn.carried for fact in receipt.facts]
-    sources = {fact.source.casefold() for fact in facts}
+        yield "matches", "blend", bool(re.search(pattern, answer, re.IGNORECASE)), pattern, answer
+    if expect.cites is None:
+        return
+    sources = {fact.source for receipt in turn.receipts or turn.carried for fact in receipt.facts}
     if isinstance(expect.cites, bool):
-        cited = any(source in folded for source in sources)
+        cited = any(says(answer, source) for source in sources)
         expected = "a source" if expect.cites else "no source"
-        yield "cites", "blend", cited == expect.cites, expected, reply
+        yield "cites", "blend", cited == expect.cites, expected, answer
     for name in expect.cites if isinstance(expect.cites, tuple) else ():
-        held = name.casefold() in folded and any(name.casefold() in source for source in sources)
-        yield "cites", "blend", held, name, reply
-    if expect.verdict:
-        decided = turn.verdict not in (None, "error")
-        notes = turn.verification.notes if turn.verification else ("AUTO_VERIFY_REPLIES is off",)
-        actual = " ".join([f"{turn.verdict or 'not verified'}.", *notes])
-        outcome = turn.verdict in expect.verdict if decided else None
-        yield (
-            "verdict",
-            "blend" if decided else "verify",
-            outcome,
-            " or ".join(expect.verdict),
-            actual,
-        )
+        held = says(answer, name) and any(says(source, name) for source in sources)
+        yield "cites", "blend", held, name, answer
+
+
+def _of_verdict(turn: Turn, expect: Expect) -> Iterator[_Finding]:
+    if not expect.verdict:
+        return
+    allowed, verification = " or ".join(expect.verdict), turn.verification
+    if verification is None:
+        yield "verdict", "verify", None, allowed, "not verified. AUTO_VERIFY_REPLIES is off"
+    elif verification.verdict == "error":
+        yield "verdict", "verify", None, allowed, verdict_reason(verification)
+    else:
+        held = verification.verdict in expect.verdict
+        yield "verdict", "blend", held, allowed, verdict_reason(verification)
 
 
 async def _rubric(turn: Turn, rule: str, judge: Caller) -> _Finding:
     if turn.error:
         return "rubric", "blend", None, rule, turn.error
     try:
-        said = await grade(turn.message, turn.reply, rule, judge)
+        said = await grade(turn.message, turn.reply, rule, judge, case_of(turn, turn.reply))
     except ModelError as error:
         return "rubric", "verify", None, rule, str(error)
-    return "rubric", "blend", said.verdict == "pass", rule, " ".join(said.notes)
+    return "rubric", "blend", said.verdict == "pass", rule, " ".join(said.notes) or said.verdict
 
 
 def _within(wanted: Mapping[str, Any], actual: Mapping[str, Any]) -> bool:

@@ -1,12 +1,17 @@
 """Playing conversations on a Dask cluster.
 
-Workers share no disk with the run. They get its recordings and send back turns and new
-recordings, so only the run's own process writes, and a task that runs twice is stored once.
+Workers share no disk with the run. They get its recordings, tools and checks, and send back turns
+and new recordings, so only the run's own process writes, and a task that runs twice is stored once.
 """
 
 import asyncio
+import atexit
+import shutil
+import tempfile
 from collections.abc import AsyncIterator, Iterable
 from dataclasses import dataclass, replace
+from itertools import starmap
+from pathlib import Path
 
 from voyant_core.blocking import wait
 from voyant_core.errors import InputError, RunError
@@ -15,7 +20,7 @@ from voyant_core.evaluate.player import play
 from voyant_core.evaluate.run import RunOptions
 from voyant_core.llm.models import Models
 from voyant_core.llm.recordings import Travelling
-from voyant_core.prompts import Prompts
+from voyant_core.prompts import Prompt, Prompts
 from voyant_core.records import Turn
 from voyant_core.settings import Settings
 
@@ -32,8 +37,9 @@ class Order:
     run_id: str
     options: RunOptions
     settings: Settings
-    prompts: Prompts
+    prompts: dict[str, str]
     recordings: dict[str, str]
+    code: dict[str, bytes]
 
 
 @dataclass(frozen=True)
@@ -52,8 +58,10 @@ async def play_on_cluster(
         from distributed import Client, KilledWorker, as_completed
     except ImportError:
         raise InputError("--scheduler needs Dask. Install Voyant's `dask` extra.") from None
-    if order.options.max_calls is not None:
-        raise InputError("--max-calls cannot be kept across a cluster. Try --dry-run first.")
+    if (order.options.max_calls, order.options.max_cost) != (None, None):
+        raise InputError(
+            "--max-calls and --max-cost cannot be kept across a cluster. Try --dry-run."
+        )
     address = order.options.scheduler
     try:
         client = await Client(address, asynchronous=True, timeout=_CONNECT_SECONDS)
@@ -77,6 +85,25 @@ async def play_on_cluster(
         await client.close()
 
 
+def code_of(root: Path) -> dict[str, bytes]:
+    """The files of a workspace's `tools/` and `checks/`, with any data that lies among them."""
+    files = (file for name in ("tools", "checks") for file in (root / name).rglob("[!.]*"))
+    wanted = (file for file in files if file.is_file() and file.suffix != ".pyc")
+    return {file.relative_to(root).as_posix(): file.read_bytes() for file in wanted}
+
+
+def _root_with(code: dict[str, bytes], own: Path) -> Path:
+    """The worker's own workspace if it has this very code, or else a folder made to hold it."""
+    if code_of(own) == code:
+        return own
+    root = Path(tempfile.mkdtemp(prefix="voyant-"))
+    atexit.register(shutil.rmtree, root, ignore_errors=True)
+    for name, content in code.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_bytes(content)
+    return root
+
+
 def _play(order: Order, conversation: Conversation, repeat: int) -> _Played:
     return wait(_play_async(order, conversation, repeat))
 
@@ -85,11 +112,16 @@ async def _play_async(order: Order, conversation: Conversation, repeat: int) -> 
     if order.run_id not in _MODELS:
         _MODELS.clear()
         own = Settings.load()
-        settings = replace(order.settings, root=own.root, values=own.values, threads=own.threads)
+        settings = replace(
+            order.settings,
+            root=_root_with(order.code, own.root),
+            values=own.values,
+            threads=own.threads,
+        )
         _MODELS[order.run_id] = Models(settings, mode=order.options.mode)
         _MODELS[order.run_id].recordings = Travelling(order.recordings)
     models = _MODELS[order.run_id]
-    options, prompts = order.options, order.prompts
+    options, prompts = order.options, Prompts(*starmap(Prompt.parse, order.prompts.items()))
     turns = [
         t
         async for t in play(conversation, models, prompts, order.run_id, repeat, options.plan_only)

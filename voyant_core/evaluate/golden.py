@@ -3,6 +3,7 @@
 import datetime as dt
 import json
 import re
+from collections.abc import Collection, Sequence
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
@@ -10,7 +11,6 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from voyant_core.agent.assistant import LONGEST_MESSAGE
 from voyant_core.llm.parsing import lower_case
 from voyant_core.tools.execution import Fixture
-from voyant_core.travel.assists.date_words import read_dates
 
 # A conversation that names no day is set on this one, so that its recordings stay valid.
 USUAL_DAY = dt.date(2026, 1, 1)
@@ -20,10 +20,24 @@ def as_date(value: Any) -> Any:
     """A date in any unambiguous spelling that has its year, as ISO text."""
     if not isinstance(value, str) or re.fullmatch(r"\d{4}-\d\d-\d\d", value):
         return value and dt.date.fromisoformat(str(value)).isoformat()
-    day = read_dates(value.partition("T0")[0], USUAL_DAY)[0] if re.search(r"\d{4}", value) else None
+    from voyant_core.language.dates import find_dates
+    from voyant_core.language.locales import languages_of
+
+    text = re.sub(r"^\s*(\d{4})\.(\d\d?)\.(\d\d?)", r"\1-\2-\3", value)
+    found = find_dates(text) or find_dates(text, languages_of(text))
+    day = found[0].on_or_after(USUAL_DAY) if len(found) == 1 and found[0].year else None
     if day is None:
         raise ValueError(f"'{value}' is not a date that reads only one way. Write it as YYYY-MM-DD")
     return day.isoformat()
+
+
+def as_moment(value: Any) -> str:
+    """A date as `as_date` reads it, with a time of day, as ISO text."""
+    time = re.search(r"(\d\d?):(\d\d)(:\d\d)? ?([ap]m)?", text := str(value), re.IGNORECASE)
+    if not time:
+        raise ValueError(f"'{value}' has no time of day. Write it as YYYY-MM-DD HH:MM")
+    hour = int(time[1]) % 12 + 12 * (time[4].lower() == "pm") if time[4] else int(time[1])
+    return f"{as_date(text.replace(time[0], ' ').strip())}T{hour:02}:{time[2]}{time[3] or ''}"
 
 
 def _listed(value: Any) -> Any:
@@ -75,6 +89,9 @@ class ExpectedCall(Strict):
 
 
 class Expect(Strict):
+    # Any other key names a workspace's own check.
+    model_config = ConfigDict(extra="allow")
+
     route: Annotated[str, _Lower] | None = None
     slots: dict[str, Any] = Field(default={}, description="Slots after the turn; null means unset.")
     calls: Annotated[tuple[ExpectedCall, ...], _Listed, _OneOrMany()] = Field(
@@ -87,7 +104,7 @@ class Expect(Strict):
         default=None, description="Slots that the agent must ask for; [] for none."
     )
     contains: _Texts = Field(
-        default=(), description="Texts that the reply has, in any letter case."
+        default=(), description="Texts that the reply has, as a person reads them."
     )
     not_contains: _Texts = Field(default=(), description="Texts that the reply does not have.")
     matches: Annotated[
@@ -125,10 +142,20 @@ class Conversation(Strict):
     turns: tuple[Step, ...] = Field(min_length=1)
 
 
-def json_schema() -> dict[str, Any]:
-    """The schema of a golden file, for editors."""
+class Unreadable(Conversation):
+    """Stands for a sheet's conversation that has a mistake, so that it counts as an error."""
+
+    cause: str
+
+
+def json_schema(routes: Sequence[str] = (), checks: Collection[str] = ()) -> dict[str, Any]:
+    """The schema of a golden file, for editors, which offers these routes and own checks."""
     one = Conversation.model_json_schema()
     definitions = one.pop("$defs") | {"Conversation": one}
+    expect = definitions["Expect"]
+    expect["additionalProperties"] = False
+    expect["properties"]["route"]["examples"] = list(routes)
+    expect["properties"] |= {name: {} for name in sorted(checks)}
     reference = {"$ref": "#/$defs/Conversation"}
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
@@ -139,4 +166,11 @@ def json_schema() -> dict[str, Any]:
 
 
 if __name__ == "__main__":
-    print(json.dumps(json_schema(), indent=1))
+    from voyant_core import Settings, extensions
+    from voyant_core.evaluate.custom_checks import all_checks
+    from voyant_core.prompts import Prompts
+
+    settings = Settings.load()
+    extensions.load(settings.root)
+    declared = Prompts.load(settings.prompts).meta_agent.config.routes
+    print(json.dumps(json_schema(declared, all_checks()), indent=1))

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from scipy import stats
 
-from voyant_core.evaluate.stats import Z, wilson
+from voyant_core.evaluate.stats import Z, sign_flip, wilson
 from voyant_core.records import Record
 
 ALPHA = 0.05
@@ -39,7 +39,7 @@ def paired(before: Sequence[float], after: Sequence[float]) -> Difference:
     count = len(changes)
     if not count:
         return Difference(pairs=0, change=0, low=-1, high=1, p_value=1, finding="cannot tell")
-    mean, p_value = float(changes.mean()), _sign_flip(changes)
+    mean, p_value = float(changes.mean()), sign_flip(changes.tolist())
     # Agresti and Min (2005) add half a pair to each cell of the table, which keeps the interval
     # honest when few pairs differ. Here: half a pair that gains, half that loses, one that ties.
     size = count + 2
@@ -55,25 +55,6 @@ def paired(before: Sequence[float], after: Sequence[float]) -> Difference:
     if not changes.any():
         return Difference(**fields, finding="unchanged")  # type: ignore[arg-type]
     return Difference(**fields, finding="cannot tell", more_needed=_more(changes))  # type: ignore[arg-type]
-
-
-def _sign_flip(changes: np.ndarray) -> float:
-    """The exact two-sided p-value, if each change were as likely with the other sign.
-
-    With one repeat this is McNemar's exact test. scipy's permutation test would sample here, so
-    the distribution of the sum is built by convolution, on a grid that holds tenths and twelfths.
-    """
-    steps = np.rint(changes[changes != 0] * 2520).astype(int)
-    if not steps.any():
-        return 1.0
-    steps //= np.gcd.reduce(steps)
-    chances = np.ones(1)
-    for size, times in zip(*np.unique(np.abs(steps[steps != 0]), return_counts=True), strict=True):
-        of_size = np.zeros(size * times + 1)
-        of_size[::size] = stats.binom.pmf(np.arange(times + 1), times, 0.5)
-        chances = np.convolve(chances, of_size)
-    gained, lost = steps[steps > 0].sum(), -steps[steps < 0].sum()
-    return min(1.0, 2 * float(chances[: min(gained, lost) + 1].sum()))
 
 
 def _more(changes: np.ndarray) -> int:

@@ -4,34 +4,48 @@ import re
 from pathlib import Path
 from xml.etree import ElementTree
 
-from voyant_core.evaluate.run import Run
+from voyant_core.evaluate.baseline import Gate
+from voyant_core.evaluate.results import Results
 from voyant_core.files import write_text
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_TAGS = {"failed": "failure", "errored": "error", "skipped": "skipped", "unplayed": "skipped"}
 
 
-def write_junit(run: Run, path: Path | str) -> None:
-    """One test case for each conversation, with errors apart from failures."""
-    counts = run.counts
+def write_junit(run: Results, path: Path | str, gate: Gate | None = None) -> None:
+    """One test case for each conversation, with errors apart from failures.
+
+    JUnit has one tag for the skipped and the never played; its `type` tells them apart. The
+    suite's properties hold the counts, why the run stopped, and the `gate`.
+    """
+    counts, plays = run.counts, run.plays
     suite = ElementTree.Element(
         "testsuite",
         name="voyant",
         tests=str(len(run.conversation_ids)),
         failures=str(counts["failed"]),
         errors=str(counts["errored"]),
+        skipped=str(counts["skipped"] + counts["unplayed"]),
     )
-    problems: dict[str, list[str]] = {name: [] for name in run.conversation_ids}
-    seconds = dict.fromkeys(run.conversation_ids, 0.0)
-    for outcome in run.outcomes:
-        problems[outcome.conversation_id] += outcome.problems
-        seconds[outcome.conversation_id] += outcome.seconds
+    properties = ElementTree.SubElement(suite, "properties")
+    for name, value in {
+        "run_id": run.run_id,
+        **counts,
+        "stopped": run.stopped,
+        "gate": gate,
+    }.items():
+        if value is not None:
+            ElementTree.SubElement(properties, "property", name=name, value=str(value))
     for name, status in run.statuses.items():
+        seconds = f"{sum(play.seconds for play in plays[name]):.3f}"
         case = ElementTree.SubElement(
-            suite, "testcase", classname="golden", name=name, time=f"{seconds[name]:.3f}"
+            suite, "testcase", classname="golden", name=name, time=seconds
         )
         if status != "passed":
-            lines = problems[name] or [f"not run: {run.stopped}"]
-            tag = "failure" if status == "failed" else "error"
-            ElementTree.SubElement(case, tag, message=lines[0]).text = "\n".join(lines)
+            lines = run.why(status, plays[name]) or [status]
+            reason = ElementTree.SubElement(case, _TAGS[status], message=lines[0], type=status)
+            reason.text = "\n".join(lines)
+    summary = [run.headline, *run.statements, *([str(gate)] if gate else [])]
+    ElementTree.SubElement(suite, "system-out").text = "\n".join(summary)
     ElementTree.indent(suite)
     write_text(Path(path), _NOT_IN_XML.sub("", ElementTree.tostring(suite, encoding="unicode")))

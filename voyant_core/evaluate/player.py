@@ -1,16 +1,22 @@
 """Playing one golden conversation."""
 
-from collections.abc import AsyncIterator, Sequence
+import datetime as dt
+import uuid
+from collections.abc import AsyncIterator
+from dataclasses import replace
+from functools import partial
 
 from voyant_core.agent.memory import Memory
 from voyant_core.agent.turn import Scene, take_turn
-from voyant_core.evaluate.checks import run_checks, status_of
-from voyant_core.evaluate.golden import Conversation
-from voyant_core.evaluate.run import Outcome
+from voyant_core.evaluate.checks import plan_holds, run_checks
+from voyant_core.evaluate.golden import Conversation, Unreadable
+from voyant_core.evaluate.results import outcome_of as outcome_of
 from voyant_core.llm.caller import Caller
 from voyant_core.llm.models import Models
 from voyant_core.prompts import Prompts
-from voyant_core.records import Turn
+from voyant_core.records import Check, Turn
+from voyant_core.redaction import redact, redact_data
+from voyant_core.settings import Settings
 
 
 async def play(
@@ -20,52 +26,85 @@ async def play(
     run_id: str = "",
     repeat: int = 0,
     plan_only: bool = False,
+    thrifty: bool = False,
 ) -> AsyncIterator[Turn]:
-    """Each turn, with its checks. It ends early after a turn that gave no reply."""
+    """Each turn, with its checks. It ends early after a turn that gave no reply.
+
+    With `thrifty`, no call is made once the conversation is sure to have failed.
+    """
     thread = f"{run_id}/{conversation.id}/{repeat}"
     scene = Scene(thread, conversation.today, conversation.world, repeat, plan_only)
     memory = Memory.after(None)
+    if isinstance(conversation, Unreadable):
+        yield _unread(conversation, scene, run_id, models, prompts)
+        return
     for step in conversation.turns:
-        turn = await take_turn(models.settings.redact(step.user), memory, scene, models, prompts)
+        if thrifty:
+            scene = replace(scene, judge_if=partial(plan_holds, expect=step.expect))
+        turn = await answer(step.user, memory, scene, models, prompts)
         judge = Caller(models, prompts.verify, models.judge_model, repeat, list(turn.model_calls))
-        checks = await run_checks(turn, step.expect, plan_only, judge)
+        checks = await run_checks(turn, step.expect, plan_only, judge, thrifty)
         turn = turn.model_copy(
             update={
                 "channel": "golden",
                 "run_id": run_id,
                 "conversation_id": conversation.id,
                 "tags": conversation.tags,
-                "checks": tuple(checks),
+                "checks": _redacted(checks, turn, models.settings),
                 "model_calls": tuple(judge.calls),
             }
         )
         yield turn
-        if turn.error:
+        if turn.error or (thrifty and turn.failed_stage):
             return
         memory = Memory.after(turn)
 
 
-def outcome_of(turns: Sequence[Turn]) -> Outcome:
-    """The outcome of one play, from its turns."""
-    statuses = set(map(status_of, turns))
-    return Outcome(
-        conversation_id=str(turns[0].conversation_id),
-        repeat=turns[0].repeat,
-        status="errored"
-        if "errored" in statuses
-        else "failed"
-        if "failed" in statuses
-        else "passed",
-        problems=tuple(f"turn {turn.index}, {text}" for turn in turns for text in _problems(turn)),
-        seconds=round(sum(sum(turn.timings.values()) for turn in turns) / 1000, 3),
+async def answer(
+    message: str, memory: Memory, scene: Scene, models: Models, prompts: Prompts
+) -> Turn:
+    """A turn on the message with its card and passport numbers masked.
+
+    A turn that was recorded with them in clear is replayed as it was, so its recordings hold.
+    """
+    settings, question = models.settings, memory.history[-1].content if memory.history else ""
+    clear, hidden = settings.redact(message), redact(message, settings, question)
+    if clear != hidden and models.mode != "live":
+        recorded = Models(settings, mode="replay")
+        recorded.recordings = models.recordings
+        turn = await take_turn(clear, memory, scene, recorded, prompts)
+        if not recorded.missed:
+            models.used |= recorded.used
+            models.replayed += recorded.replayed
+            return turn
+    return await take_turn(hidden, memory, scene, models, prompts)
+
+
+def _unread(
+    conversation: Unreadable, scene: Scene, run_id: str, models: Models, prompts: Prompts
+) -> Turn:
+    return Turn(
+        id=uuid.uuid4().hex,
+        thread_id=scene.thread_id,
+        index=1,
+        created_at=dt.datetime.now(dt.UTC),
+        today=scene.today,
+        channel="golden",
+        run_id=run_id,
+        conversation_id=conversation.id,
+        repeat=scene.repeat,
+        tags=conversation.tags,
+        model=models.settings.model,
+        prompts=prompts.hashes,
+        message=conversation.turns[0].user,
+        error=redact(f"A row of the sheet cannot be read. {conversation.cause}", models.settings),
+        error_stage="plan",
     )
 
 
-def _problems(turn: Turn) -> list[str]:
-    errors = [f"{turn.error_stage}: {turn.error}"] if turn.error else []
-    errors += [f"verify: {v.notes[0]}" for v in turn.verifications if v.judge_verdict == "error"]
-    return errors + [
-        f"{check.kind}: expected {check.expected}; got {check.actual}"
-        for check in turn.checks
-        if check.status == "failed" or (check.status == "errored" and not errors)
-    ]
+def _redacted(checks: list[Check], turn: Turn, settings: Settings) -> tuple[Check, ...]:
+    """A miss is also quoted in the terminal, in JUnit and in the baseline."""
+    if all(check.status == "passed" for check in checks):
+        return tuple(checks)
+    _, *fields = redact_data([turn.message, *(check.model_dump() for check in checks)], settings)
+    return tuple(Check(**each) for each in fields)

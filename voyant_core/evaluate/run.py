@@ -1,16 +1,16 @@
 """What a golden run is asked to do, and what came of it."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from voyant_core.evaluate.stats import Rate, rate
-from voyant_core.llm.models import Mode
-from voyant_core.records import Displayable, Record, Status
+from pydantic import Field
 
-_WORST_FIRST: tuple[Status, ...] = ("errored", "failed", "passed")
+from voyant_core.evaluate.results import Outcome as Outcome
+from voyant_core.evaluate.results import Results
+from voyant_core.llm.models import Mode
+from voyant_core.records import Displayable, Record
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,6 +19,7 @@ class RunOptions:
 
     `paths` defaults to `golden` and `recordings` to `golden/recordings`. `tags` keeps the
     conversations with one of these tags or ids, and `shard=(i, n)` every n-th from the i-th on.
+    `prompts` is a folder, or `full` or `compact`. `max_cost` is in dollars.
     """
 
     paths: Sequence[Path | str] = ()
@@ -33,94 +34,44 @@ class RunOptions:
     max_calls: int | None = None
     shard: tuple[int, int] | None = None
     scheduler: str | None = None
+    max_cost: float | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Outcome:
-    """One conversation, played once. Each of `problems` is a sentence on a turn."""
+class Scope(Record):
+    """What a run read before it took its shard, by which the gate knows what is gone.
 
-    conversation_id: str
-    repeat: int
-    status: Status
-    problems: tuple[str, ...] = ()
-    seconds: float = 0
-
-
-class Run(Record, Displayable):
-    """A run's totals; its turns are in the store under `run_id`.
-
-    A conversation counts as passed only if every repeat did. `stopped` says why the run could
-    not finish; the conversations that it did not reach count as errored.
+    `whole` says that it read all of `golden/`. `paths` are the files and folders that it was given,
+    and `files` has the file of each conversation from elsewhere; both start at the workspace.
     """
 
-    run_id: str
-    model: str
+    ids: frozenset[str] = frozenset()
+    whole: bool = False
+    paths: tuple[str, ...] = ()
+    files: dict[str, str] = {}
+
+    def would_hold(self, file: str | None) -> bool:
+        """Whether a conversation of this file, or else of `golden/`, would have been read."""
+        return any(Path(file).is_relative_to(p) for p in self.paths) if file else self.whole
+
+
+class Run(Results, Displayable):
+    """A run's results and totals; its turns are in the store under `run_id`.
+
+    `cost` is what all its calls cost when they were live, and `spent` what this run paid, in
+    dollars; None if a price is unknown.
+    """
+
     store: Path
     prompts: dict[str, str]
-    conversation_ids: tuple[str, ...]
-    repeats: int = 1
-    plan_only: bool = False
-    outcomes: tuple[Outcome, ...]
     turns: int
     verdicts: dict[str, int]
     model_calls: dict[str, dict[str, int]]
     checks: dict[str, dict[str, int]]
-    stopped: str | None = None
-
-    @property
-    def statuses(self) -> dict[str, Status]:
-        """Each conversation's worst outcome."""
-        played = by_conversation(self.outcomes)
-        return {
-            name: min(played[name], key=_WORST_FIRST.index)
-            if len(played.get(name, ())) == self.repeats
-            else "errored"
-            for name in self.conversation_ids
-        }
-
-    @property
-    def counts(self) -> dict[str, int]:
-        counted = Counter(self.statuses.values())
-        return {status: counted[status] for status in reversed(_WORST_FIRST)}
-
-    @property
-    def pass_rate(self) -> Rate:
-        """The share of plays that passed, of those that did not error."""
-        decided = (outcome for outcome in self.outcomes if outcome.status != "errored")
-        return rate((outcome.conversation_id, outcome.status == "passed") for outcome in decided)
-
-    @property
-    def pass_all_repeats(self) -> Rate:
-        """pass^k: the share of conversations that passed in each of their k repeats."""
-        return rate((n, s == "passed") for n, s in self.statuses.items() if s != "errored")
-
-    @property
-    def flaky(self) -> list[str]:
-        """The conversations that passed in one repeat and failed in another."""
-        played = by_conversation(self.outcomes)
-        return sorted(name for name, seen in played.items() if {"passed", "failed"} <= set(seen))
+    cost: float | None = None
+    spent: float | None = None
+    scope: Scope = Field(default=Scope(), repr=False)
 
     def summary(self) -> dict[str, Any]:
         """The fields of `voyant eval --json`."""
-        return {
-            "run_id": self.run_id,
-            "model": self.model,
-            "conversations": len(self.conversation_ids),
-            **self.counts,
-            "turns": self.turns,
-            "verdicts": self.verdicts,
-            "model_calls": self.model_calls,
-            "checks": self.checks,
-            "pass_rate": self.pass_rate,
-            "pass_all_repeats": self.pass_all_repeats,
-            "flaky": self.flaky,
-            "problems": [outcome for outcome in self.outcomes if outcome.status != "passed"],
-            "stopped": self.stopped,
-        }
-
-
-def by_conversation(outcomes: Iterable[Outcome]) -> dict[str, list[Status]]:
-    played: dict[str, list[Status]] = {}
-    for outcome in outcomes:
-        played.setdefault(outcome.conversation_id, []).append(outcome.status)
-    return played
+        totals = ("prompts", "turns", "verdicts", "model_calls", "checks", "cost", "spent")
+        return super().summary() | {name: getattr(self, name) for name in totals}

@@ -4,11 +4,12 @@ import datetime as dt
 import secrets
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict
+from contextlib import suppress
 from typing import get_args
 
-from voyant_core.evaluate.player import outcome_of
-from voyant_core.evaluate.run import Outcome, Run, RunOptions
+from voyant_core.errors import InputError
+from voyant_core.evaluate.results import Outcome, outcome_of
+from voyant_core.evaluate.run import Run, RunOptions, Scope
 from voyant_core.prompts import Prompts
 from voyant_core.records import Turn, Verdict
 from voyant_core.settings import Settings
@@ -18,9 +19,17 @@ _STAGES = ("plan", "blend", "verify")
 
 
 class Ledger:
+    """Runs that share a `grid_id` are shown side by side."""
+
     def __init__(
-        self, settings: Settings, prompts: Prompts, options: RunOptions, ids: Sequence[str]
+        self,
+        settings: Settings,
+        prompts: Prompts,
+        options: RunOptions,
+        ids: Sequence[str],
+        grid_id: str | None = None,
     ) -> None:
+        self.grid_id = grid_id
         self.settings, self.prompts, self.options, self.ids = settings, prompts, options, ids
         self.store = Store(settings=settings)
         self._started = dt.datetime.now(dt.UTC)
@@ -30,13 +39,19 @@ class Ledger:
         self._verdicts: Counter[str | None] = Counter()
         self._calls: Counter[tuple[str, str]] = Counter()
         self._checks: dict[str, dict[str, int]] = {}
-        self._write_run("running")
+        self._costs: dict[str, float] = {"live": 0, "replayed": 0}
+        self._unpriced: set[str] = set()
+        self._write_run("running", None)
 
     def add_turn(self, turn: Turn) -> None:
         self.store.save(turn, self.prompts)
         self._turns += 1
         self._verdicts[turn.verdict] += 1
-        self._calls.update((call.origin, call.stage) for call in turn.model_calls)
+        for call in turn.model_calls:
+            self._calls[call.origin, call.stage] += 1
+            self._costs[call.origin] += call.cost or 0
+            if call.cost is None:
+                self._unpriced.add(call.origin)
         for check in turn.checks:
             tally = self._checks.setdefault(check.kind, {"passed": 0, "total": 0})
             tally["passed"] += check.status == "passed"
@@ -45,12 +60,12 @@ class Ledger:
     def add_outcome(self, turns: Sequence[Turn]) -> Outcome:
         """Close one play, whose turns have been added."""
         outcome = outcome_of(turns)
-        row = {"id": turns[0].thread_id, "run_id": self.run_id, **asdict(outcome)}
-        self.store.write("outcomes", row)
+        row = {name: getattr(outcome, name) for name in ("conversation_id", "repeat", "status")}
+        self.store.write("outcomes", {"id": turns[0].thread_id, "run_id": self.run_id, **row})
         self._outcomes.append(outcome)
         return outcome
 
-    def close(self, status: str, stopped: str | None = None) -> Run:
+    def close(self, status: str, stopped: str | None = None, scope: Scope | None = None) -> Run:
         place = {name: index for index, name in enumerate(self.ids)}
         run = Run(
             run_id=self.run_id,
@@ -71,12 +86,18 @@ class Ledger:
             },
             checks=self._checks,
             stopped=stopped,
+            cost=None if self._unpriced else round(sum(self._costs.values()), 9),
+            spent=None if "live" in self._unpriced else round(self._costs["live"], 9),
+            scope=scope or Scope(),
         )
-        self._write_run(status, ended_at=dt.datetime.now(dt.UTC), **run.counts)
+        self._write_run(status, stopped, ended_at=dt.datetime.now(dt.UTC), **run.counts)
         self.store.flush()
         return run
 
-    def _write_run(self, status: str, **more: object) -> None:
+    def _write_run(self, status: str, stopped: str | None, **more: object) -> None:
+        self.store.save_prompts(self.prompts)
+        details = {"conversation_ids": self.ids, "stopped": stopped, "grid_id": self.grid_id}
+        self.store.write("run_details", {"id": self.run_id, "folder": self._folder(), **details})
         self.store.write(
             "runs",
             {
@@ -93,3 +114,13 @@ class Ledger:
                 **more,
             },
         )
+
+    def _folder(self) -> str | None:
+        """Where the prompts came from, as the user would name it; None if not from the settings."""
+        folder, root = self.settings.prompts, self.settings.root
+        with suppress(InputError):
+            if Prompts.load(folder).hashes == self.prompts.hashes:
+                return (
+                    folder.relative_to(root).as_posix() if root in folder.parents else folder.name
+                )
+        return None

@@ -2,28 +2,31 @@
 
 import asyncio
 import pickle
-from collections.abc import Callable, Collection, Iterator
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from voyant_core import prompt_sets
 from voyant_core.blocking import blocking
 from voyant_core.errors import InputError, RunError
 from voyant_core.evaluate.golden import Conversation
 from voyant_core.evaluate.player import play
-from voyant_core.evaluate.run import Outcome, Run, RunOptions
+from voyant_core.evaluate.run import Outcome, Run, RunOptions, Scope
 from voyant_core.evaluate.run_writer import Ledger
-from voyant_core.evaluate.suite import read_suite
+from voyant_core.evaluate.suite import Suite
 from voyant_core.llm.models import Models
 from voyant_core.progress import progress
-from voyant_core.prompts import Prompts
+from voyant_core.prompts import FILES, Prompts
+from voyant_core.records import Turn
 from voyant_core.settings import Settings
 
 _AT_ONCE = 8
 
 _Plays = Iterator[tuple[Conversation, int]]
 _Done = Callable[[Outcome], None]
+_Ended = Callable[[list[Turn]], None]
 
 
 @dataclass(frozen=True)
@@ -34,27 +37,41 @@ class Job:
     settings: Settings
     prompts: Prompts
     suite: dict[str, bytes]
+    scope: Scope
+    unreadable: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, options: RunOptions, settings: Settings | None = None) -> Self:
+    def of(
+        cls, options: RunOptions, settings: Settings | None = None, rivals: Sequence[Prompts] = ()
+    ) -> Self:
+        """The suite may also name the routes, slots and tools of the `rivals`."""
         settings = settings or Settings.load()
         root = settings.root
-        settings = settings.given(
-            model=options.model or None, prompts=root / options.prompts if options.prompts else None
-        )
+        folder = prompt_sets.locate(options.prompts, root) if options.prompts else None
+        settings = settings.given(model=options.model or None, prompts=folder)
         if options.repeats < 1 or (options.concurrency or 1) < 1:
             raise InputError("repeats and concurrency must be 1 or more")
         index, shards = options.shard or (1, 1)
-        found = read_suite([root / path for path in options.paths or ["golden"]], options.tags)
-        suite = {c.id: pickle.dumps(c) for n, c in enumerate(found) if n % shards == index - 1}
-        return cls(options, settings, Prompts.load(settings.prompts), suite)
+        prompts = Prompts.load(settings.prompts)
+        found = Suite(
+            [root / path for path in options.paths or ["golden"]], root, [prompts, *rivals]
+        )
+        chosen = [(each.id, pickle.dumps(each)) for each in found.read(options.tags)]
+        suite = dict(chosen[index - 1 :: shards])
+        if not suite:
+            raise InputError(f"nothing ran: shard {index}/{shards} has no conversation in it")
+        scope = found.scope()
+        if options.tags and len(scope.ids) > len(chosen):  # a part was asked for, so none is missed
+            scope = scope.model_copy(update={"whole": False, "paths": ()})
+        return cls(options, settings, prompts, suite, scope, tuple(found.unreadable))
 
     @property
     def recordings(self) -> Path:
         return self.settings.root / (self.options.recordings or "golden/recordings")
 
     def models(self) -> Models:
-        return Models(self.settings, self.recordings, self.options.mode, self.options.max_calls)
+        given = self.options
+        return Models(self.settings, self.recordings, given.mode, given.max_calls, given.max_cost)
 
     def concurrency(self, models: Models) -> int:
         return self.options.concurrency or (1 if models.embedded else _AT_ONCE)
@@ -62,9 +79,9 @@ class Job:
     def conversations(self) -> list[Conversation]:
         return [pickle.loads(frozen) for frozen in self.suite.values()]
 
-    def plays(self, first: Collection[str] = ()) -> _Plays:
-        """Each conversation with each repeat number, those named in `first` ahead of the rest."""
-        for name in sorted(self.suite, key=lambda name: name not in first):
+    def plays(self, names: Iterable[str] | None = None) -> _Plays:
+        """Each conversation, or each that is named, with each repeat number."""
+        for name in self.suite if names is None else names:
             for repeat in range(self.options.repeats):
                 yield pickle.loads(self.suite[name]), repeat
 
@@ -88,57 +105,102 @@ async def run_job(
     models: Models | None = None,
     first: Collection[str] = (),
     on_outcome: Callable[[Outcome], object] = lambda outcome: None,
+    grid_id: str | None = None,
 ) -> Run:
-    models = models or job.models()
-    ledger = Ledger(job.settings, job.prompts, job.options, list(job.suite))
-    try:
+    """Play the whole job, with the conversations named in `first` ahead of the rest."""
+    session = Session(job, models, grid_id=grid_id)
+    async with session.guard():
         with progress(len(job.suite) * job.options.repeats, "conversations") as step:
 
             def done(outcome: Outcome) -> None:
                 step()
                 on_outcome(outcome)
 
-            playing = _play_there if job.options.scheduler else _play_here
-            await playing(job, models, ledger, job.plays(first), done)
-    except BaseException as error:
-        with suppress(RunError):  # on a full disk, the first message is the one to show
-            ledger.close("stopped" if isinstance(error, Exception) else "interrupted")
-        raise
-    finally:
-        await models.close()
-    stop = models.fatal or models.missed
-    return ledger.close("stopped", str(stop)) if stop else ledger.close("finished")
+            await session.play(sorted(job.suite, key=lambda name: name not in first), done)
+    return await session.close()
 
 
-async def _play_there(job: Job, models: Models, ledger: Ledger, plays: _Plays, done: _Done) -> None:
-    from voyant_core.evaluate.cluster import Order, play_on_cluster
+class Session:
+    """One stored run, played a few conversations at a time. `thrifty` is as for `play`."""
 
-    recorded = {name: models.recordings.load(name) or "" for name in models.recordings.names()}
-    order = Order(ledger.run_id, job.options, job.settings, job.prompts, recorded)
-    async for turns in play_on_cluster(order, plays, models):
-        for turn in turns:
-            ledger.add_turn(turn)
-        done(ledger.add_outcome(turns))
+    def __init__(
+        self,
+        job: Job,
+        models: Models | None = None,
+        *,
+        thrifty: bool = False,
+        grid_id: str | None = None,
+    ) -> None:
+        self.job, self.models, self.thrifty = job, models or job.models(), thrifty
+        self._ledger = Ledger(job.settings, job.prompts, job.options, list(job.suite), grid_id)
+        self.run_id = self._ledger.run_id
+        self._run: Run | None = None
 
+    async def play(self, names: Iterable[str], done: _Done = lambda _: None) -> list[Outcome]:
+        """The outcomes of these conversations as they ended; fewer if `models.fatal` stops it."""
+        outcomes: list[Outcome] = []
 
-async def _play_here(job: Job, models: Models, ledger: Ledger, plays: _Plays, done: _Done) -> None:
-    async def worker() -> None:
-        for conversation, repeat in plays:
-            turns = []
-            async for turn in play(
-                conversation, models, job.prompts, ledger.run_id, repeat, job.options.plan_only
-            ):
-                ledger.add_turn(turn)
-                turns.append(turn)
-            done(ledger.add_outcome(turns))
-            if models.fatal:
-                return
-            await asyncio.sleep(0)  # a replayed conversation never waits, and Ctrl-C must get in
+        def ended(turns: list[Turn]) -> None:
+            outcomes.append(self._ledger.add_outcome(turns))
+            done(outcomes[-1])
 
-    try:
-        async with asyncio.TaskGroup() as workers:
-            for _ in range(job.concurrency(models)):
-                workers.create_task(worker())
-    except ExceptionGroup as failures:
-        failure = failures.exceptions[0]
-        raise failure from (failure.__cause__ if isinstance(failure, RunError) else None)
+        playing = self._play_there if self.job.options.scheduler else self._play_here
+        await playing(self.job.plays(names), ended)
+        return outcomes
+
+    async def close(self, stopped: str | None = None, status: str = "stopped") -> Run:
+        """End the run, once. `stopped` says why not all was played, unless the model does."""
+        if self._run is None:
+            await self.models.close()
+            stop = self.models.fatal or self.models.missed
+            reason = str(stop) if stop else stopped
+            self._run = self._ledger.close(status if reason else "finished", reason, self.job.scope)
+        return self._run
+
+    @asynccontextmanager
+    async def guard(self) -> AsyncIterator[Self]:
+        """Close the run with the reason, if the block ends in an exception or in Ctrl-C."""
+        try:
+            yield self
+        except BaseException as error:
+            with suppress(RunError):  # on a full disk, the first message is the one to show
+                if isinstance(error, Exception):
+                    await self.close(str(error) or type(error).__name__)
+                else:
+                    await self.close("It was interrupted.", "interrupted")
+            raise
+
+    async def _play_there(self, plays: _Plays, ended: _Ended) -> None:
+        from voyant_core.evaluate.cluster import Order, code_of, play_on_cluster
+
+        job, recordings = self.job, self.models.recordings
+        recorded = {name: recordings.load(name) or "" for name in recordings.names()}
+        code, texts = code_of(job.settings.root), {name: job.prompts[name].text for name in FILES}
+        order = Order(self.run_id, job.options, job.settings, texts, recorded, code)
+        async for turns in play_on_cluster(order, plays, self.models):
+            for turn in turns:
+                self._ledger.add_turn(turn)
+            ended(turns)
+
+    async def _play_here(self, plays: _Plays, ended: _Ended) -> None:
+        job, models = self.job, self.models
+
+        async def worker() -> None:
+            for conversation, repeat in plays:
+                if models.fatal:
+                    return
+                turns, how = [], (self.run_id, repeat, job.options.plan_only, self.thrifty)
+                async for turn in play(conversation, models, job.prompts, *how):
+                    self._ledger.add_turn(turn)
+                    turns.append(turn)
+                ended(turns)
+                # A replayed conversation never waits, and Ctrl-C must get in.
+                await asyncio.sleep(0)
+
+        try:
+            async with asyncio.TaskGroup() as workers:
+                for _ in range(job.concurrency(models)):
+                    workers.create_task(worker())
+        except ExceptionGroup as failures:
+            failure = failures.exceptions[0]
+            raise failure from (failure.__cause__ if isinstance(failure, RunError) else None)

@@ -1,7 +1,7 @@
 """Rates with intervals. The unit of evidence is the conversation, never the turn or the repeat."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 
 from pydantic import Field
@@ -79,3 +79,25 @@ def clustered(clusters: int, hits: int, total: int, hh: float, hn: float, nn: fl
         size = min(total, max(size, share * (1 - share) / variance * shrink))
     low, high = wilson(share * size, size)
     return Rate(hits=hits, total=total, value=share, low=low, high=high, effective=size)
+
+
+def sign_flip(changes: Iterable[float]) -> float:
+    """The exact two-sided p-value, if each paired change were as likely with the other sign.
+
+    With one repeat this is McNemar's exact test. scipy's permutation test would sample here, so
+    the distribution of the sum is built by convolution, on a grid that holds tenths and twelfths.
+    """
+    steps = [step for change in changes if (step := round(change * 2520))]
+    if not steps:
+        return 1.0
+    unit = math.gcd(*steps)
+    lesser = min(sum(s for s in steps if s > 0), -sum(s for s in steps if s < 0)) // unit
+    chances = {0: 1.0}
+    for size, times in Counter(abs(step) // unit for step in steps).items():
+        flips = [math.comb(times, n) / 2**times for n in range(min(times, lesser // size) + 1)]
+        summed: dict[int, float] = defaultdict(float)
+        for total, chance in chances.items():
+            for count, flip in enumerate(flips[: (lesser - total) // size + 1]):
+                summed[total + count * size] += chance * flip
+        chances = summed
+    return min(1.0, 2 * sum(chances.values()))

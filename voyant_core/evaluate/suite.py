@@ -1,154 +1,144 @@
-"""Loading golden files. Every mistake is reported with its file and line before anything runs."""
+"""Finding and loading golden files. Each mistake is reported with its file and line."""
 
+import logging
+import os
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
-from typing import Any, get_args
-
-from pydantic import BaseModel, ValidationError
 
 from voyant_core.errors import InputError, nearest
-from voyant_core.evaluate import yamltree
-from voyant_core.evaluate.golden import Conversation, as_date
-from voyant_core.evaluate.yamltree import Place
+from voyant_core.evaluate import sheets, yamltree
+from voyant_core.evaluate.golden import Conversation, Step, Unreadable
+from voyant_core.evaluate.run import Scope
+from voyant_core.evaluate.validation import Mistake, Validator
 from voyant_core.prompts import Prompts
-from voyant_core.tools.registry import Tool, all_tools
+from voyant_core.settings import Settings
+
+log = logging.getLogger(__name__)
+
+_SUFFIXES = (".yaml", ".yml", *sheets.SUFFIXES)
 
 
-class _Mistake(Exception):
-    def __init__(self, place: Place, cause: str) -> None:
-        self.place, self.cause = place, cause
+def read_suite(
+    paths: Sequence[Path], tags: Collection[str] = (), settings: Settings | None = None
+) -> Iterator[Conversation]:
+    """The conversations in these files and folders, as the workspace's prompts know them."""
+    settings = settings or Settings.load()
+    return Suite(paths, settings.root, [Prompts.load(settings.prompts)]).read(tags)
 
 
-def read_suite(paths: Sequence[Path], tags: Collection[str] = ()) -> Iterator[Conversation]:
-    """The conversations in these files and folders; with `tags`, those with such a tag or id."""
-    wanted = {tag.lower() for tag in tags}
-    seen: dict[str, str] = {}
-    known: set[str] = set()
-    for path in golden_files(paths):
-        count = len(seen)
-        for data, lines in yamltree.items(path):
-            try:
-                conversation = _conversation(data)
-                if conversation.id in seen:
-                    cause = f"the id '{conversation.id}' is already used at {seen[conversation.id]}"
-                    raise _Mistake(("id",), cause)
-            except _Mistake as mistake:
-                line = yamltree.line_of(lines, mistake.place)
-                raise InputError(mistake.cause, path, line) from None
-            seen[conversation.id] = f"{path}:{lines[()]}"
-            names = {name.lower() for name in (conversation.id, *conversation.tags)}
-            known |= names if wanted else set()
-            if not wanted or names & wanted:
-                yield conversation
-        if len(seen) == count:
-            raise InputError("there is no conversation in this file", path, 1)
-    if unknown := wanted - known:
-        raise InputError(
-            f"no conversation has the tag '{min(unknown)}'. {nearest(min(unknown), known)}"
+class Suite:
+    """A mistake in YAML is an InputError. One in a sheet's row makes its conversation
+    `Unreadable`, and the other rows are kept."""
+
+    def __init__(self, paths: Sequence[Path], root: Path, prompts: Sequence[Prompts]) -> None:
+        self.paths, self.root, self.files = paths, root, golden_files(paths)
+        self.unreadable: list[str] = []
+        self._validator = Validator(prompts, root)
+        self._places: dict[str, tuple[Path, int]] = {}
+
+    def read(self, tags: Collection[str] = ()) -> Iterator[Conversation]:
+        """Each conversation; with `tags`, those with such a tag or id."""
+        wanted = {tag.lower() for tag in tags}
+        known: set[str] = set()
+        for path in self.files:
+            for conversation in self._of_file(path):
+                names = {name.lower() for name in (conversation.id, *conversation.tags)}
+                known |= names if wanted else set()
+                if not wanted or names & wanted:
+                    yield conversation
+        if not self._places:
+            raise InputError("there is no conversation here", self.paths[0])
+        if unknown := wanted - known:
+            hint = nearest(min(unknown), known)
+            raise InputError(f"no conversation has the tag '{min(unknown)}'. {hint}")
+
+    def scope(self) -> Scope:
+        """What has been read."""
+        folder = self.root / "golden"
+        given = any(folder.resolve().is_relative_to(path.resolve()) for path in self.paths)
+        read = {file.resolve() for file in self.files}
+        usual = {file.resolve() for file in _files_in(folder)}
+        named = {f: self._named(f) for f in self.files if f.resolve() not in usual}
+        return Scope(
+            ids=frozenset(self._places),
+            whole=given or bool(usual and usual <= read),
+            paths=tuple(map(self._named, self.paths)),
+            files={name: named[file] for name, (file, _) in self._places.items() if file in named},
         )
+
+    def _named(self, path: Path) -> str:
+        return Path(os.path.relpath(path, self.root)).as_posix()
+
+    def _of_file(self, path: Path) -> Iterator[Conversation]:
+        count, is_sheet = len(self._places), path.suffix.lower() in sheets.SUFFIXES
+        items = (
+            sheets.items(path, self._validator.expectations) if is_sheet else yamltree.items(path)
+        )
+        try:
+            for data, lines in items:
+                yield self._of_item(data, lines, path, is_sheet)
+        except sheets.NoHeader as error:
+            if path in self.paths:
+                raise
+            log.warning("Left out: %s", error)  # a folder may hold tables that are no suite
+            return
+        if len(self._places) == count:
+            raise InputError("there is no conversation in this file", path, 1)
+
+    def _of_item(
+        self, data: dict[str, object], lines: yamltree.Lines, path: Path, is_sheet: bool
+    ) -> Conversation:
+        try:
+            if is_sheet and isinstance(fault := data.get(sheets.FAULT), Mistake):
+                raise fault
+            conversation = self._validator.conversation(data)
+        except Mistake as mistake:
+            line = yamltree.line_of(lines, mistake.place)
+            if not is_sheet:
+                raise InputError(mistake.cause, path, line) from None
+            self.unreadable.append(cause := f"{self._named(path)}:{line}: {mistake.cause}")
+            log.warning("%s", cause)
+            conversation = Unreadable.model_construct(
+                id=data["id"], tags=data["tags"], turns=(Step(user="(not read)"),), cause=cause
+            )
+        if first := self._places.get(conversation.id):
+            cause = f"the id '{conversation.id}' is already used at {first[0]}:{first[1]}"
+            raise InputError(cause, path, yamltree.line_of(lines, ("id",)))
+        self._places[conversation.id] = path, lines[()]
+        return conversation
 
 
 def golden_files(paths: Sequence[Path]) -> list[Path]:
     files: dict[Path, Path] = {}
     for path in paths:
         if not path.exists():
-            raise InputError(
-                "there is no such file or folder. `voyant init DIR` makes a suite.", path
-            )
-        found = [path] if path.is_file() else _yaml_files(path)
+            cause = "there is no such file or folder. `voyant init DIR` makes a suite."
+            raise InputError(cause, path)
+        found = [path] if path.is_file() else _files_in(path)
         if not found:
-            raise InputError("there is no .yaml file in this folder", path)
+            raise InputError("there is no .yaml file or sheet in this folder", path)
         files |= {file.resolve(): file for file in found}
     return list(files.values())
 
 
-def _yaml_files(folder: Path) -> list[Path]:
+def _files_in(folder: Path) -> list[Path]:
     """Hidden files are editors' copies, and `review` holds drafts that are not yet tests."""
-    return sorted(
-        file
-        for file in folder.rglob("*.[yY]*[lL]")
-        if file.suffix.lower() in (".yaml", ".yml")
-        and not any(p.startswith(".") or p == "review" for p in file.relative_to(folder).parts)
-    )
+    found: list[Path] = []
+    visited = set()
 
+    def refuse(error: OSError) -> None:
+        if Path(error.filename) != folder or folder.exists():
+            raise InputError(f"cannot read it: {error.strerror}", error.filename)
 
-def _conversation(data: Any) -> Conversation:
-    if not isinstance(data, dict):
-        raise _Mistake((), "expected a conversation, with the keys id and turns")
-    try:
-        conversation = Conversation.model_validate(data)
-    except ValidationError as error:
-        raise _explained(error, Conversation, ()) from None
-    for index, entry in enumerate(conversation.world):
-        place: Place = ("world", index)
-        tool = _tool(entry.tool, (*place, "tool"))
-        _fields(entry.when, tool.arguments.model_fields, (*place, "when"))
-        if sum(key in entry.model_fields_set for key in ("result", "error", "empty")) != 1:
-            raise _Mistake(place, "give exactly one of result, error and empty")
-        try:
-            if entry.result:
-                tool.result.validate_python(entry.result)
-        except ValidationError as error:
-            raise _explained(error, tool.result._type, (*place, "result")) from None
-    for index, step in enumerate(conversation.turns):
-        place, expect = ("turns", index, "expect"), step.expect
-        _fields(
-            expect.slots, tuple(Prompts.load("compact").meta_agent.config.slots), (*place, "slots")
-        )
-        routes = Prompts.load("compact").meta_agent.config.routes
-        if expect.route and expect.route not in routes:
-            hint = nearest(expect.route, routes)
-            raise _Mistake((*place, "route"), f"there is no route '{expect.route}'. {hint}")
-        for number, call in enumerate(expect.calls):
-            tool = _tool(call.tool, (*place, "calls", number))
-            _fields(call.args, tool.arguments.model_fields, (*place, "calls", number, "args"))
-        for name in expect.no_calls if isinstance(expect.no_calls, tuple) else ():
-            _tool(name.lower(), (*place, "no_calls"))
-    return conversation
-
-
-def _tool(name: str, place: Place) -> Tool:
-    tools = all_tools()
-    if name not in tools:
-        raise _Mistake(place, f"there is no tool '{name}'. {nearest(name, tools)}")
-    return tools[name]
-
-
-def _fields(values: dict[str, Any], allowed: Collection[str], place: Place) -> None:
-    """Refuse unknown names, and bring dates to ISO form."""
-    for name, value in values.items():
-        if name not in allowed:
-            hint = " A value with a comma needs quotes." if value is None else ""
-            raise _Mistake((*place, name), f"unknown key '{name}'. {nearest(name, allowed)}{hint}")
-        if name in ("date", "end_date"):
-            try:
-                values[name] = as_date(value)
-            except ValueError as error:
-                raise _Mistake((*place, name), f"{name}: {error}") from None
-
-
-def _explained(error: ValidationError, model: Any, base: Place) -> _Mistake:
-    # A misspelt key also shows up as a missing one; the misspelling is the cause.
-    problem = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
-    place = problem["loc"]
-    name = next((part for part in reversed(place) if isinstance(part, str)), "result")
-    if problem["type"] == "extra_forbidden":
-        cause = f"unknown key '{name}'. {nearest(name, _keys_at(model, place[:-1]))}"
-    elif problem["type"] == "missing":
-        cause = f"the key '{name}' is missing"
-    elif problem["type"] == "literal_error":
-        choices = problem["ctx"]["expected"].split("'")[1::2]
-        cause = f"{name} cannot be '{problem['input']}'. {nearest(str(problem['input']), choices)}"
-    else:
-        cause = f"{name}: {problem['msg'].removeprefix('Value error, ')}"
-    return _Mistake((*base, *place), cause)
-
-
-def _keys_at(kind: Any, place: Place) -> list[str]:
-    if not (isinstance(kind, type) and issubclass(kind, BaseModel)):
-        return [key for inner in get_args(kind) for key in _keys_at(inner, place)]
-    names = [part for part in place if isinstance(part, str)]
-    if not names:
-        return list(kind.model_fields)
-    field = kind.model_fields.get(names[0])
-    return _keys_at(field.annotation, tuple(names[1:])) if field else []
+    for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
+        if (real := os.path.realpath(parent)) in visited:  # a link may lead in a circle
+            folders.clear()
+            continue
+        visited.add(real)
+        folders[:] = sorted(n for n in folders if not n.startswith(".") and n != "review")
+        for name in (name for name in names if not name.startswith((".", "~$"))):
+            if name.lower().endswith(_SUFFIXES):
+                found.append(Path(parent, name))
+            elif "." not in name and not Path(parent, name).exists():
+                raise InputError("this link leads nowhere", Path(parent, name))
+    return sorted(found)

@@ -4,6 +4,7 @@ The tree is built from the parser's events, because YAML's own typing turns `NO`
 `10:45` into 645, and keeps the last of two equal keys without a word.
 """
 
+import logging
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,7 +13,9 @@ from typing import Any
 import yaml
 
 from voyant_core.errors import InputError
-from voyant_core.files import read_text
+from voyant_core.files import read_text, well_formed
+
+log = logging.getLogger(__name__)
 
 MOST_VALUES = 100_000
 DEEPEST = 20
@@ -22,16 +25,30 @@ Lines = dict[Place, int]
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
+_HALF_EMOJI = re.compile(r"\\u[dD][89a-fA-F]")
+_CUT_SHORT = re.compile(r" #\S")
+_TEXTS = frozenset(("user", "contains", "not_contains", "matches", "rubric"))
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _DECIMAL = re.compile(r"-?(0|[1-9][0-9]*)\.([0-9]*[1-9]|0)")
 
 
 def items(path: Path) -> Iterator[tuple[Any, Lines]]:
     """Each top-level mapping, or each item of a top-level list, with the lines of its parts."""
-    text = read_text(path)
-    reader = _Reader(path, yaml.parse(text, _LOADER))
+    return _items(read_text(path), path, listed=False)
+
+
+def value_of(text: str) -> Any:
+    """The value that a short text spells, such as a sheet's cell. Raises ValueError."""
     try:
-        listed = False
+        return next(_items(text, None, listed=True), [None])[0]
+    except InputError as error:
+        raise ValueError(str(error)) from None
+
+
+def _items(text: str, path: Path | None, listed: bool) -> Iterator[tuple[Any, Lines]]:
+    # JSON writes an emoji as two escapes, which only the slower parser takes.
+    reader = _Reader(path, text, yaml.SafeLoader if _HALF_EMOJI.search(text) else _LOADER)
+    try:
         for event in reader.events:
             if isinstance(event, yaml.SequenceStartEvent) and not listed:
                 listed = True
@@ -59,8 +76,11 @@ def line_of(lines: Lines, place: Place) -> int:
 
 
 class _Reader:
-    def __init__(self, path: Path, events: Iterator[Any]) -> None:
-        self.path, self.events = path, events
+    def __init__(self, path: Path | None, text: str, loader: Any) -> None:
+        if loader is yaml.SafeLoader and text.lstrip().startswith(("[", "{")):
+            text = text.replace("\t", " ")  # JSON may be indented with tabs
+        self.path, self.events = path, yaml.parse(text, loader)
+        self._rows = text.split("\n") if path and _CUT_SHORT.search(text) else []
         self.lines: Lines = {}
         self.count = 0
         self._anchors: dict[str, tuple[Any, int]] = {}
@@ -77,7 +97,9 @@ class _Reader:
             value, size = self._anchors[str(event.anchor)]
             self.count += size
         elif isinstance(event, yaml.ScalarEvent):
-            value = _scalar(event.value) if event.implicit[0] else event.value
+            value = scalar(event.value) if event.implicit[0] else well_formed(event.value)
+            if self._rows and value and event.implicit[0]:
+                self._warn_of_comment(event, place)
         elif isinstance(event, yaml.SequenceStartEvent):
             value = [self.value(inner, (*place, n)) for n, inner in enumerate(self._inside())]
         else:
@@ -89,6 +111,14 @@ class _Reader:
         if event.anchor and not isinstance(event, yaml.AliasEvent):
             self._anchors[event.anchor] = (value, self.count - before)
         return value
+
+    def _warn_of_comment(self, event: Any, place: Place) -> None:
+        row, end = self._rows[min(event.end_mark.line, len(self._rows) - 1)], event.end_mark.column
+        if _CUT_SHORT.match(row, end) and _TEXTS.intersection(place[-2:]):
+            said = (
+                "%s:%d: the text ends at '%s', since # starts a comment. Quote it to keep the rest."
+            )
+            log.warning(said, self.path, event.end_mark.line + 1, event.value[-40:])
 
     def _inside(self) -> Iterator[Any]:
         while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
@@ -117,7 +147,7 @@ class _Reader:
         return InputError(cause, self.path, event.start_mark.line + 1)
 
 
-def _scalar(text: str) -> Any:
+def scalar(text: str) -> Any:
     """A number only where writing it back gives the same text, so `0123` and `1.10` stay text."""
     if text.lower() in _WORDS:
         return _WORDS[text.lower()]

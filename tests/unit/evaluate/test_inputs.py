@@ -140,7 +140,9 @@ def test_the_published_schema_is_current_and_accepts_the_suite():
     from voyant_core.evaluate import yamltree
 
     published = json.loads((ROOT / "golden/schema.json").read_text())
-    assert published == json_schema(), "run: make schema"
+    assert published == json_schema(Prompts.load("compact").meta_agent.config.routes), (
+        "run: make schema"
+    )
     validator = jsonschema.Draft202012Validator(published)
     for path in (ROOT / "golden").glob("*.yaml"):
         validator.validate([data for data, _ in yamltree.items(path)])
