@@ -114,7 +114,8 @@ def test_a_wrong_key_or_a_dead_provider_stops_the_run(run, model, workspace, sta
     model.usual["plan"] = Raw({"error": {"message": "no"}}, status)
     result = run("--concurrency", "1")
     assert result.code == 3 and advice in result.err
-    assert len(model.requests) <= 15 and result.json["errored"] == 40
+    assert len(model.requests) <= 15 and 1 <= result.json["errored"] <= 3
+    assert result.json["errored"] + result.json["unplayed"] == 40
 
 
 def test_max_calls_stops_cleanly_and_the_next_run_goes_on(run, model, workspace):

@@ -2,7 +2,6 @@
 
 import re
 import sys
-import time
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,10 +12,10 @@ from voyant_core.cli import options
 from voyant_core.errors import InputError, RunError, VoyantError
 
 if TYPE_CHECKING:
-    from voyant_core.evaluate.baseline import Gate
+    from voyant_core.evaluate.baseline import Baseline, Gate
     from voyant_core.evaluate.run import Run, RunOptions
-
-_PROBLEMS_SHOWN = 30
+    from voyant_core.evaluate.runner import Job
+    from voyant_core.llm.models import Models
 
 
 @dataclass(frozen=True)
@@ -31,6 +30,12 @@ class _Wishes:
     prune: bool
     as_json: bool
 
+    def baseline_of(self, job: "Job") -> tuple["Baseline", Path]:
+        from voyant_core.evaluate.baseline import USUAL_PATH, Baseline
+
+        path = self.baseline or job.settings.root / USUAL_PATH
+        return Baseline.read(path, required=bool(self.baseline) and not self.update_baseline), path
+
 
 def _shard(context: click.Context, option: click.Parameter, text: str | None) -> Any:
     match = re.fullmatch(r"(\d+)/(\d+)", text or "")
@@ -41,9 +46,15 @@ def _shard(context: click.Context, option: click.Parameter, text: str | None) ->
 
 @click.command("eval")
 @click.argument("paths", nargs=-1, type=options.PATH)
-@options.prompts
 @click.option(
-    "--model", "models", multiple=True, help="Instead of LLM_MODEL; repeat it for a grid."
+    "--prompts",
+    "folders",
+    multiple=True,
+    type=options.PROMPTS,
+    help=f"{options.PROMPTS_HELP} Repeat it for a grid.",
+)
+@click.option(
+    "--model", "models", multiple=True, help="Instead of LLM_MODEL. Repeat it for a grid."
 )
 @options.suite
 @click.option("--no-report", is_flag=True, help="Write no HTML report.")
@@ -52,133 +63,166 @@ def _shard(context: click.Context, option: click.Parameter, text: str | None) ->
 @click.option("--min-pass", type=click.FloatRange(0, 1), help="The least share that must pass.")
 @click.option("--update-baseline", is_flag=True, help="Accept this run's results as the baseline.")
 @click.option("--prune", is_flag=True, help="Delete recordings that the whole suite did not use.")
-@click.option("--dry-run", is_flag=True, help="Only say how many calls and tokens would be live.")
+@click.option("--dry-run", is_flag=True, help="Only say what would be live, and its cost.")
 @click.option("--watch", is_flag=True, help="Run again on each save, failures first.")
+@click.option("--early", is_flag=True, help="In a grid or a watch, stop once the answer is sure.")
 @click.option("--shard", callback=_shard, metavar="I/N", help="Run the I-th of N equal shares.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @options.as_json
-def evaluate(models: tuple[str, ...], dry_run: bool, watch: bool, **given: Any) -> None:
-    """Run golden conversations, store them and write a report."""
+def evaluate(
+    folders: tuple[Path, ...],
+    models: tuple[str, ...],
+    dry_run: bool,
+    watch: bool,
+    early: bool,
+    **given: Any,
+) -> None:
+    """Run golden conversations (YAML, CSV or XLSX), store them and write a report."""
+    from voyant_core.evaluate.grid import jobs_of
     from voyant_core.evaluate.run import RunOptions
 
     wishes = _Wishes(**{field.name: given.pop(field.name) for field in fields(_Wishes)})
-    grid = [RunOptions(model=model, **given) for model in models or [None]]
-    if wishes.prune and not (_is_whole(grid[0]) and not grid[0].plan_only and len(grid) == 1):
-        raise InputError("--prune takes the whole suite on one model, so that it sees every use")
-    if len(grid) > 1 and (watch or wishes.junit or wishes.update_baseline):
-        raise InputError("--watch, --junit and --update-baseline take one model")
+    chosen = RunOptions(prompts=next(iter(folders), None), model=next(iter(models), None), **given)
+    is_grid = len(set(folders)) > 1 or len(set(models)) > 1
+    writes = wishes.junit or wishes.update_baseline or wishes.prune
+    if is_grid and (watch or writes):
+        raise InputError("--watch, --junit, --update-baseline and --prune take one run, not a grid")
+    if dry_run and (watch or writes or early):
+        raise InputError(
+            "--dry-run takes no --watch, --early, --junit, --update-baseline or --prune"
+        )
+    if early and (writes or not (watch or is_grid)):
+        raise InputError(
+            "--early goes with a grid or with --watch, and with no --junit, --update-baseline or "
+            "--prune. For one edit, use `voyant compare --early`."
+        )
+    if watch:
+        _watch(chosen, wishes, early)
+    jobs = jobs_of(chosen, folders or [None], models or [None], options.settings())
     if dry_run:
-        for chosen in grid:
-            _forecast(chosen, wishes.as_json)
-    elif watch:
-        _watch(grid[0], wishes)
-    else:
-        sys.exit(max([_run(chosen, wishes)[1] for chosen in grid]))
+        sys.exit(max([_forecast(job, is_grid, wishes.as_json) for job in jobs]))
+    sys.exit(_run_grid(jobs, wishes, early) if is_grid else _run(jobs[0], wishes)[1])
 
 
-def _is_whole(chosen: "RunOptions") -> bool:
-    return not (chosen.paths or chosen.tags or chosen.shard)
-
-
-def _run(chosen: "RunOptions", wishes: _Wishes, first: tuple[str, ...] = ()) -> tuple["Run", int]:
-    """The run and its exit code."""
+def _run(job: "Job", wishes: _Wishes, first: tuple[str, ...] = ()) -> tuple["Run", int]:
+    """The run and its exit code. Whatever goes wrong after it, its result is shown."""
     from voyant_core.blocking import wait
-    from voyant_core.evaluate.baseline import USUAL_PATH, Baseline
     from voyant_core.evaluate.junit import write_junit
-    from voyant_core.evaluate.runner import Job, run_job
+    from voyant_core.evaluate.runner import run_job
 
-    job = Job.of(chosen, options.settings())
-    path = wishes.baseline or job.settings.root / USUAL_PATH
-    baseline = Baseline.read(path, required=bool(wishes.baseline) and not wishes.update_baseline)
-    models = job.models()
+    whole = job.scope.whole and len(job.suite) == len(job.scope.ids)
+    if wishes.prune and (not whole or job.options.plan_only):
+        raise InputError("--prune takes the whole suite, so that it sees every use")
+    (baseline, path), models = wishes.baseline_of(job), job.models()
 
     def announce(outcome: Any) -> None:
         if outcome.conversation_id in first:
             click.echo(options.printable(f"{outcome.conversation_id}: {outcome.status}"), err=True)
 
     run = wait(run_job(job, models, first, announce))
-    unfinished = run.stopped or 0 < run.counts["errored"] == len(run.conversation_ids)
-    if wishes.junit:
-        write_junit(run, wishes.junit)
-    if wishes.update_baseline and not unfinished:
-        baseline = baseline.updated(run, _is_whole(chosen))
-        baseline.write(path)
-    if wishes.prune and not unfinished:
-        if run.counts["errored"] or chosen.scheduler:
-            raise RunError("Nothing was pruned: that takes a local run with no errors.")
-        click.echo(f"Pruned {models.recordings.prune(models.used)} recordings.", err=True)
-    gate = baseline.gate(run, wishes.min_pass, _is_whole(chosen))
-    report = None if wishes.no_report else _report(run)
-    data = run.summary() | {"gate": gate, "report": report}
-    options.emit(data, _describe(run, gate, report), wishes.as_json)
-    if unfinished:
-        click.echo(
-            options.printable(f"Error: {run.stopped or 'every conversation errored'}"), err=True
-        )
-    return run, RunError.exit_code if unfinished else int(not gate.passed)
+    gate = baseline.gate(run, wishes.min_pass)
+    try:
+        if wishes.update_baseline and not run.unfinished:
+            (baseline := baseline.updated(run)).write(path)
+            gate = baseline.gate(run, wishes.min_pass)
+        if wishes.prune and not run.unfinished:
+            _prune(run, job, models)
+    finally:
+        gate.keep(run)
+        _show(job, run, gate, None if wishes.no_report else _report(run), wishes.as_json)
+        if wishes.junit:
+            write_junit(run, wishes.junit, gate)
+    return run, _exit_code(job, run, gate)
 
 
-def _report(run: "Run") -> Path:
+def _run_grid(jobs: list["Job"], wishes: _Wishes, early: bool) -> int:
+    from voyant_core.blocking import wait
+    from voyant_core.evaluate.grid import race, run_grid
+    from voyant_core.evaluate.standings import standing_of
+    from voyant_core.views.run_text import grid_text
+
+    baseline, _ = wishes.baseline_of(jobs[0])
+    for job in jobs:
+        job.models()  # a model that cannot be had is named before any is paid for
+    ended: list[tuple[Job, Run, Gate]] = []
+
+    async def play() -> None:
+        async for run in (race if early else run_grid)(jobs):
+            (gate := baseline.gate(run, wishes.min_pass)).keep(run)
+            ended.append((jobs[len(ended)], run, gate))
+
+    try:
+        wait(play())
+    finally:  # after Ctrl-C, the runs that did end are still shown
+        reports = [None if wishes.no_report else _report(run) for _, run, _ in ended]
+        for each, report in zip(ended, reports, strict=True):
+            _show(*each, report, wishes.as_json, brief=True)
+    if not wishes.as_json:
+        names = [job.settings.prompts.name for job in jobs]
+        runs = [run for _, run, _ in ended]
+        click.echo(options.printable(grid_text(names, runs, standing_of(runs))))
+    return max(_exit_code(*each) for each in ended)
+
+
+def _exit_code(job: "Job", run: "Run", gate: "Gate") -> int:
+    from voyant_core.evaluate.grid import BEHIND
+
+    if run.unfinished and not run.unfinished.startswith(BEHIND):
+        click.echo(options.printable(f"Error: {run.unfinished}"), err=True)
+        return InputError.exit_code if job.unreadable and not run.stopped else RunError.exit_code
+    return InputError.exit_code if job.unreadable else int(not gate.passed)
+
+
+def _prune(run: "Run", job: "Job", models: "Models") -> None:
+    if run.counts["errored"] or job.options.scheduler:
+        raise RunError("Nothing was pruned: that takes a local run with no errors.")
+    click.echo(f"Pruned {models.recordings.prune(models.used)} recordings.", err=True)
+
+
+def _report(run: "Run") -> Path | None:
     from voyant_core.store import Store
     from voyant_core.views.report import build_report
 
-    return build_report(Store(run.store), run.run_id).path
+    try:
+        return build_report(Store(run.store), run.run_id).path
+    except VoyantError as error:
+        click.echo(options.printable(f"No report was written. {error}"), err=True)
+        return None
 
 
-def _describe(run: "Run", gate: "Gate", report: Path | None) -> str:
-    import textwrap
+def _show(
+    job: "Job", run: "Run", gate: "Gate", report: Path | None, as_json: bool, brief: bool = False
+) -> None:
+    from voyant_core.views.run_text import run_text
 
-    lines = []
-    problems = [outcome for outcome in run.outcomes if outcome.status != "passed"]
-    for outcome in problems[: 3 if run.stopped else _PROBLEMS_SHOWN]:
-        lines.append(f"{outcome.status.upper()} {outcome.conversation_id}")
-        lines += [f"    {textwrap.shorten(text, 300)}" for text in outcome.problems]
-    counts = ", ".join(f"{count} {status}" for status, count in run.counts.items())
-    lines += ["", f"Run {run.run_id} on {run.model}: {counts}", f"Pass rate: {run.pass_rate}"]
-    if run.repeats > 1:
-        lines.append(f"Passed all {run.repeats} repeats: {run.pass_all_repeats}")
-        lines.append(f"Flaky: {', '.join(run.flaky) or 'none'}")
-    lines += [f"{kind.capitalize()} calls: {_by_stage(n)}" for kind, n in run.model_calls.items()]
-    if gate.fixed:
-        lines.append(f"Now passing: {', '.join(gate.fixed)}. Keep that with --update-baseline.")
-    lines += [str(gate), f"Report: {report}" if report else ""]
-    return "\n".join(lines).strip()
+    data = run.summary() | {"prompts_folder": job.settings.prompts, "gate": gate, "report": report}
+    text = run_text(run, gate, report, job.settings.prompts.name if brief else None)
+    options.emit(data, text, as_json)
 
 
-def _by_stage(counts: dict[str, int]) -> str:
-    return ", ".join(f"{count} {stage}" for stage, count in counts.items())
-
-
-def _forecast(chosen: "RunOptions", as_json: bool) -> None:
+def _forecast(job: "Job", is_grid: bool, as_json: bool) -> int:
     from voyant_core.blocking import wait
     from voyant_core.evaluate.cost_estimate import forecast
+    from voyant_core.views.run_text import forecast_text
+
+    cost, settings = wait(forecast(job)), job.settings
+    title = f"{settings.prompts.name} on {settings.model}\n" * is_grid
+    data = dict(cost) | {"model": settings.model, "prompts_folder": settings.prompts}
+    options.emit(data, title + forecast_text(cost), as_json)
+    return InputError.exit_code if job.unreadable else 0
+
+
+def _watch(chosen: "RunOptions", wishes: _Wishes, early: bool) -> None:
+    from voyant_core.cli.watcher import on_each_save
     from voyant_core.evaluate.runner import Job
 
-    cost = wait(forecast(Job.of(chosen, options.settings())))
-    text = f"Would be live: {_by_stage(cost.live)}; about {cost.live_tokens:,} tokens\n"
-    options.emit(cost, f"{text}Would be replayed: {_by_stage(cost.replayed)}", as_json)
-
-
-def _watch(chosen: "RunOptions", wishes: _Wishes) -> None:
     settings = options.settings(Path(chosen.prompts) if chosen.prompts else None)
-    watched = [settings.prompts, *map(Path, chosen.paths or [settings.root / "golden"])]
     failing: tuple[str, ...] = ()
-    while True:
-        seen = _saves(watched)
-        try:
-            run, _ = _run(chosen, wishes, failing)
-            failing = tuple(name for name, status in run.statuses.items() if status != "passed")
-        except VoyantError as error:  # a half-finished edit must not end the watch
-            click.echo(options.printable(f"Error: {error}"), err=True)
-        click.echo("Watching the prompts and golden files. Ctrl-C ends.", err=True)
-        while _saves(watched) == seen:
-            time.sleep(0.3)
 
+    def again() -> None:
+        nonlocal failing
+        run, _ = _run(Job.of(chosen, options.settings()), wishes, failing)
+        failing = tuple(outcome.conversation_id for outcome in run.problems)
 
-def _saves(paths: list[Path]) -> dict[Path, int]:
-    files = [file for path in paths for file in (path, *path.rglob("*.[myMY]*"))]
-    try:
-        wanted = (file for file in files if file.suffix.lower() in (".md", ".yaml", ".yml"))
-        return {file: file.stat().st_mtime_ns for file in wanted}
-    except FileNotFoundError:  # an editor is between deleting and writing
-        return {}
+    suite = map(Path, chosen.paths or [settings.root / "golden"])
+    on_each_save([settings.prompts, *suite], again)

@@ -1,26 +1,56 @@
 """Options and output that several commands share."""
 
+import datetime as dt
 import json
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+
+from voyant_core import prompt_sets
 
 if TYPE_CHECKING:
     from voyant_core.settings import Settings
 
 PATH = click.Path(path_type=Path, resolve_path=True)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
-prompts = click.option("--prompts", type=PATH, help="Folder with meta_agent.md and verify.md.")
+
+
+class _PromptSet(click.ParamType):  # type: ignore[type-arg]
+    """A folder or, where none has that name, one of the packaged sets."""
+
+    name = "folder"
+
+    def convert(self, value: Any, param: Any, ctx: Any) -> Path:
+        return prompt_sets.locate(value, Path.cwd()).resolve()
+
+
+class _Date(click.ParamType):  # type: ignore[type-arg]
+    name = "date"
+
+    def convert(self, value: Any, param: Any, ctx: Any) -> dt.date:
+        from voyant_core.evaluate.golden import as_date
+
+        try:
+            return dt.date.fromisoformat(as_date(value))
+        except ValueError as error:
+            self.fail(str(error), param, ctx)
+
+
+PROMPTS = _PromptSet()
+PROMPTS_HELP = "A folder with meta_agent.md and verify.md, or full or compact."
+prompts = click.option("--prompts", type=PROMPTS, help=PROMPTS_HELP)
 model = click.option("--model", help="The model to use instead of LLM_MODEL.")
 recordings = click.option("--recordings", type=PATH, help="Folder of recorded model calls.")
 max_calls = click.option("--max-calls", type=click.IntRange(0), help="Stop after N live calls.")
-today = click.option(
-    "--today",
-    type=click.DateTime(["%Y-%m-%d"]),
-    callback=lambda context, option, moment: moment and moment.date(),
-    help="Fix today's date.",
+max_cost = click.option(
+    "--max-cost",
+    type=click.FloatRange(0),
+    metavar="DOLLARS",
+    help="Stop once live calls have cost this much.",
 )
+today = click.option("--today", type=_Date(), help="Fix today's date.")
 mode = click.option(
     "--mode",
     type=click.Choice(["auto", "replay", "live"], case_sensitive=False),
@@ -34,6 +64,7 @@ def suite(command: Any) -> Any:
     """The options that say how golden conversations are run, named as in RunOptions."""
     count = click.IntRange(1)
     for option in (
+        max_cost,
         max_calls,
         click.option("--plan-only", is_flag=True, help="Stop each turn after its plan."),
         mode,
@@ -61,7 +92,8 @@ def emit(data: Any, text: str, as_json: bool) -> None:
     if as_json:
         from pydantic_core import to_jsonable_python
 
-        click.echo(json.dumps(to_jsonable_python(data), ensure_ascii=False))
+        narrow = not (sys.stdout.encoding or "utf").lower().startswith("utf")
+        click.echo(json.dumps(to_jsonable_python(data), ensure_ascii=narrow))
     else:
         click.echo(printable(text))
 

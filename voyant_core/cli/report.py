@@ -20,6 +20,7 @@ def report(
     from voyant_core.files import write_text
     from voyant_core.store import Store
     from voyant_core.views.report import build_report, export_turns
+    from voyant_core.views.words import counted
 
     store = Store(settings=options.settings())
     exported = export and export_turns(export.absolute(), store, run_id)
@@ -29,11 +30,15 @@ def report(
     figures = built.figures
     files = {"report": built.path, "markdown": markdown and markdown.absolute(), "export": exported}
     rates = {name: getattr(figures.overall, name) for name in ("fail", "warn", "error")}
-    lines = [f"{figures.headline}."]
+    lines = [f"{figures.headline}.", *figures.statements]
+    lines += [figures.grid.conclusion] if figures.grid else []
     if figures.overall.turns:
         lines += [f"{name.capitalize()} rate of turns: {rate}" for name, rate in rates.items()]
-    else:
+    elif not figures.runs:
         lines.append("Run `voyant eval` or `voyant chat` first.")
+    for cause in figures.causes[:3]:
+        place = f" (see {cause.section})" if cause.section else ""
+        lines.append(f"Cause of {counted(cause.turns, 'turn')}: {cause.title}{place}")
     lines += [f"{name.capitalize()}: {path}" for name, path in files.items() if path]
     data = {
         "run_id": figures.run and figures.run["id"],
@@ -42,6 +47,8 @@ def report(
         "by": figures.by,
         "drafts": figures.drafts,
         "stages": figures.stages,
+        "causes": list(figures.causes),
+        **(figures.results.summary() | {"gate": figures.gate} if figures.results else {}),
         **files,
     }
     options.emit(data, "\n".join(lines), as_json)

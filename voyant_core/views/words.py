@@ -12,6 +12,8 @@ MARKS = {
     **dict.fromkeys(("fail", "failed", "contradicted", "ungrounded"), "✗"),
     **dict.fromkeys(("warn", "unsupported"), "?"),
     **dict.fromkeys(("error", "errored"), "!"),
+    "skipped": "–",
+    "unplayed": "○",
 }
 DELIVERIES = {
     "draft": "The draft was delivered as written.",

@@ -5,7 +5,6 @@ import sys
 
 import duckdb
 import pytest
-from support.model_server import Raw
 from support.suites import write_suite
 
 from voyant_core import InputError, RunOptions, Store, Turn, build_report, export_turns, run_golden
@@ -86,7 +85,7 @@ def test_an_empty_store_says_what_to_run(workspace):
 
 def test_a_run_is_reported_alone_and_plan_only_turns_count_by_their_checks(model, workspace):
     write_suite(workspace, count=2, route="weather")
-    model.queue("plan", Raw(status=400))
+    model.queue("plan", "no plan", "no plan")
     first = run_golden(RunOptions(plan_only=True, concurrency=1))
     run_golden()
     report = build_report(run_id=first.run_id)

@@ -3,21 +3,27 @@
 from pathlib import Path
 
 from voyant_core.errors import InputError, RunError
+from voyant_core.evaluate.problems import problems_of
+from voyant_core.evaluate.stored_runs import RUNS, find_run, load_runs
+from voyant_core.redaction import redact_data
 from voyant_core.store import Store
-from voyant_core.views.report.figures import find_run
-from voyant_core.views.report.queries import SCOPED
+from voyant_core.store.schema import WENT_WRONG
+from voyant_core.views.report.queries import EVERY
 
 _FORMULA = r"^(\s*[=+\-@]|[\t\r])"
 _LISTS = ("tags", "tools", "violations")
 
 
 def export_turns(path: Path | str, store: Store | None = None, run_id: str | None = None) -> Path:
-    """Write one row a turn, with its `outcome`, as `.csv` or `.parquet`.
+    """Write one row a turn, as `.csv` or `.parquet`.
 
+    A row has the turn's `outcome`, `reason` and `cause`, its conversation's `status`, and why its
+    run `stopped`. The export of one run also has a row for each conversation that it never began.
     A relative `path` starts at the workspace. In CSV, a text that a spreadsheet would run as a
     formula gets a leading apostrophe.
     """
     import duckdb
+    import pandas as pd
 
     store = store or Store()
     target = store.settings.root / path
@@ -25,12 +31,32 @@ def export_turns(path: Path | str, store: Store | None = None, run_id: str | Non
     if kind not in (".csv", ".parquet"):
         raise InputError("an export's name ends in .csv or .parquet", path)
     joined = ", ".join(f"array_to_string({name}, ', ') AS {name}" for name in _LISTS)
-    frame = store.sql(
-        f"{SCOPED} SELECT * EXCLUDE (cluster) REPLACE ({joined}) FROM scoped ORDER BY created_at",
-        [find_run(store, run_id)["id"] if run_id else None],
-    )
-    for name in frame.select_dtypes(["object", "string"]):
-        texts = frame[name].map(store.settings.redact, na_action="ignore").astype("string")
+    with store.snapshot():
+        run = find_run(store, run_id) if run_id else None
+        query = f"{EVERY} SELECT * EXCLUDE (cluster) REPLACE ({joined}) FROM every"
+        frame = store.sql(f"{query} ORDER BY created_at", scope := [run and run["id"]])
+        runs = [each.results for each in load_runs(store, [run] if run else store.rows(RUNS))]
+        wrong = store.scan(f"{WENT_WRONG} AND ($1::VARCHAR IS NULL OR run_id = $1)", scope)
+        problems = {turn.id: problems_of(turn) for turn in wrong}
+    if run and (unbegun := sorted({*runs[0].conversation_ids} - {*frame["conversation_id"]})):
+        more = pd.DataFrame({"run_id": run["id"], "conversation_id": unbegun})
+        frame = pd.concat([frame.convert_dtypes(), more], ignore_index=True)
+    statuses = {each.run_id: each.statuses for each in runs}
+    plays = zip(frame["run_id"].fillna(""), frame["conversation_id"], strict=True)
+    found = [problems.get(turn_id, []) for turn_id in frame["id"]]
+    stops = {each.run_id: each.stopped for each in runs}
+    for name, values in {
+        "failed_stage": [each[0].stage if each else None for each in found],
+        "status": [statuses.get(of_run, {}).get(name) for of_run, name in plays],
+        "reason": ["\n".join(f"{p.kind}: {p.reason}" for p in each) or None for each in found],
+        "cause": [each[0].cause if each else None for each in found],
+        "stopped": [stops.get(of_run) for of_run in frame["run_id"].fillna("")],
+    }.items():
+        frame[name] = pd.Series(values, dtype="string")
+    names = list(frame.select_dtypes(["object", "string"]).columns)
+    rows = [redact_data(row, store.settings) for row in frame[names].fillna("").to_dict("records")]
+    for name in names:
+        texts = pd.Series([row[name] for row in rows], dtype="string").mask(frame[name].isna())
         frame[name] = texts.str.replace(_FORMULA, r"'\1", regex=True) if kind == ".csv" else texts
     try:
         target.parent.mkdir(parents=True, exist_ok=True)

@@ -4,16 +4,22 @@ import datetime as dt
 from dataclasses import dataclass
 from typing import Any
 
-from voyant_core.errors import InputError
+from voyant_core.evaluate.baseline import Gate
+from voyant_core.evaluate.causes import Causes, analyse
 from voyant_core.evaluate.correction import corrected_failure_rate
+from voyant_core.evaluate.results import Results
 from voyant_core.evaluate.stats import Rate, clustered
+from voyant_core.evaluate.stored_runs import find_run, load_runs
+from voyant_core.redaction import redact_data
 from voyant_core.store import Store
 from voyant_core.views.report import queries
+from voyant_core.views.report.history import Grid, History
 from voyant_core.views.words import counted, percent
 
 Row = dict[str, Any]
 
 _NO_SUMS = (0,) * 6
+_MOST_FAILURES = 1000
 _MOST_PERIODS = 90
 _PERIODS = {
     "minute": (dt.timedelta(minutes=1), "%d %b %H:%M"),
@@ -49,7 +55,11 @@ class Drafts:
 
 @dataclass(frozen=True)
 class Figures:
-    """`failing` counts the conversations with a failure or an error; `failures` are the latest."""
+    """`results` and `gate` are those of the `run`, if the report is about one.
+
+    `failing` counts the conversations with a failure or an error; `failures` are the latest.
+    `plans` counts the turns of plan-only runs that were left out.
+    """
 
     run: Row | None
     overall: Group
@@ -64,6 +74,15 @@ class Figures:
     failing: int
     failures: list[Row]
     runs: list[Row]
+    results: Results | None
+    gate: Gate | None
+    grid: Grid | None
+    trend: list[Row]
+    causes: Causes
+    confusion: dict[str, dict[str, int]]
+    assists: list[Row]
+    scores: list[Row]
+    plans: int
 
     @property
     def scope(self) -> str:
@@ -75,25 +94,24 @@ class Figures:
     @property
     def headline(self) -> str:
         fail, errors = self.overall.fail, self.overall.error.hits
-        if self.run and self.run["passed"] is not None:
-            errors = self.run["errored"]
-            total = counted(self.run["conversations"], "conversation")
-            said = f"{self.run['passed']:,} of {total} passed"
-        elif not self.overall.turns:
-            said = "No turns are stored yet"
+        if self.results:
+            return self.results.headline
+        if not self.overall.turns:
+            said = (
+                "Only plans are stored, and no reply" if self.plans else "No turns are stored yet"
+            )
         elif not fail.total:
             said = f"No verdict on {counted(self.overall.turns, 'turn')}"
         else:
             said = f"{percent(fail.value)} of {counted(fail.total, 'checked turn')} failed"
         return said + (f"; {errors:,} ended in an error" if errors else "")
 
-
-def find_run(store: Store, run_id: str) -> Row:
-    """The row of the run with this id, or of the `latest`."""
-    for run in store.rows(queries.RUN, [run_id]):
-        return run
-    hint = 'To list them: voyant sql "SELECT id FROM runs". To make one: voyant eval'
-    raise InputError(f"the store has no run '{run_id}'. {hint}")
+    @property
+    def statements(self) -> list[str]:
+        """What the terminal said of the run when it ended."""
+        if not self.results:
+            return []
+        return [self.results.tally, *self.results.statements, *([str(self.gate)] * bool(self.gate))]
 
 
 def breakdown(store: Store, dimension: str) -> list[Group]:
@@ -102,21 +120,36 @@ def breakdown(store: Store, dimension: str) -> list[Group]:
 
 
 def gather(store: Store, run_id: str | None = None) -> Figures:
-    """The figures of one run, or of all that the store holds."""
-    run = find_run(store, run_id) if run_id else None
+    """The figures of one run, or of all that the store holds.
+
+    Texts are redacted again: they may be older than a key, or than the masking of numbers.
+    """
+    with store.snapshot():
+        return _gather(store, find_run(store, run_id) if run_id else None)
+
+
+def _gather(store: Store, run: Row | None) -> Figures:
     wanted = {name: queries.breakdown(name) for name in queries.DIMENSIONS} | {
         "overall": queries.rates("'all'"),
         "drafts": queries.rates("'all'", queries.DRAFTS),
         "totals": queries.TOTALS,
         "stages": queries.STAGES,
         "costs": queries.COSTS,
-        "failures": queries.FAILURES,
-        "runs": queries.RUNS,
+        "confusion": queries.CONFUSION,
+        "assists": queries.ASSISTS,
+        "scores": queries.SCORES,
     }
     answers = store.rows_of([(query, [run and run["id"]]) for query in wanted.values()])
-    rows = dict(zip(wanted, answers, strict=True))
+    rows = dict(zip(wanted, redact_data(answers, store.settings), strict=True))
+    history, stored = History(store, run), load_runs(store, [run], run["id"])[0] if run else None
+    for row in rows["prompt version"]:
+        row["name"] = history.title(*row["name"])
+    causes, failures = analyse(store, run["id"] if run else None)
+    if stored:
+        statuses = stored.results.statuses
+        failures = [row for row in failures if statuses.get(row["name"]) in ("failed", "errored")]
     [totals] = rows["totals"]
-    drafts = next(iter(rows["drafts"]), {})
+    drafts: Row = next(iter(rows["drafts"]), {})
     corrected = corrected_failure_rate(store, run["id"] if run else None)
     return Figures(
         run=run,
@@ -133,10 +166,27 @@ def gather(store: Store, run_id: str | None = None) -> Figures:
         corrected=str(corrected) if corrected else None,
         stages=rows["stages"],
         costs=rows["costs"],
-        failing=totals["failing"],
-        failures=rows["failures"],
-        runs=[row | {"rate": _pass_rate(row["passed"], row["failed"])} for row in rows["runs"]],
+        failing=len(failures) if run else totals["failing"],
+        failures=failures[:_MOST_FAILURES],
+        runs=history.latest(),
+        results=stored.results if stored else None,
+        gate=stored.gate if stored else None,
+        grid=history.grid(),
+        trend=history.trend(),
+        causes=causes,
+        confusion=_confusion(rows["confusion"]),
+        assists=rows["assists"],
+        scores=rows["scores"],
+        plans=totals["plans"],
     )
+
+
+def _confusion(rows: list[Row]) -> dict[str, dict[str, int]]:
+    """For each expected route, the turns that went to each route."""
+    table: dict[str, dict[str, int]] = {}
+    for row in sorted(rows, key=lambda row: (row["expected"], row["route"])):
+        table.setdefault(row["expected"], {})[row["route"]] = row["turns"]
+    return table
 
 
 def _group(row: Row, start: dt.datetime | None = None) -> Group:
@@ -152,9 +202,3 @@ def _periods(store: Store, totals: Row) -> list[Group]:
         _group(row | {"name": row["name"].strftime(_PERIODS[unit][1])}, row["name"])
         for row in store.rows(query, [None])
     ]
-
-
-def _pass_rate(passed: int, failed: int) -> Rate:
-    """Each conversation is a cluster of one."""
-    total = passed + failed
-    return clustered(total, passed, total, passed, passed, total)

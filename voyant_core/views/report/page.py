@@ -1,5 +1,7 @@
-"""The report as one HTML file that needs no network and no script."""
+"""The report as one HTML file that needs no network."""
 
+import base64
+import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,15 +10,31 @@ from markupsafe import Markup
 
 from voyant_core.evaluate.stats import Rate
 from voyant_core.files import write_text
-from voyant_core.records import Displayable
+from voyant_core.records import Displayable, Turn
+from voyant_core.redaction import redact_data
 from voyant_core.store import Store
+from voyant_core.store.schema import AMONG
 from voyant_core.views.render import framed, render, style
 from voyant_core.views.report.figures import Figures, gather
-from voyant_core.views.report.queries import MOST_GROUPS
+from voyant_core.views.report.queries import MOST_GROUPS, MOST_OPENED
 from voyant_core.views.report.summary import as_markdown
 
 _MOST_INSPECTED = 150
-_INSPECTOR_BYTES = 3_000_000
+_INSPECTOR_BYTES = 2_500_000
+# The page's one piece of script. Its security policy allows this text, by hash, and no other.
+_FILTER = """
+const [search, ...menus] = this.querySelectorAll('input, select');
+const plain = text => text.normalize('NFKD').replace(/\\p{M}/gu, '').toLowerCase();
+const words = plain(search.value).split(/\\s+/), rows = this.nextElementSibling.children;
+let shown = 0;
+for (const row of rows) {
+  const text = plain(row.firstElementChild.textContent);
+  row.hidden = !words.every(word => text.includes(word))
+    || menus.some(menu => menu.value && menu.value !== row.dataset[menu.name]);
+  shown += !row.hidden;
+}
+this.querySelector('output').value = `${shown} of ${rows.length}`;
+"""
 
 
 @dataclass(frozen=True)
@@ -45,24 +63,28 @@ def build_report(
         inspectors=_inspectors(store, figures),
         ceiling=_ceiling,
         most_groups=MOST_GROUPS,
+        most_opened=MOST_OPENED,
+        filter_script=_FILTER,
     )
-    # The store redacts as it writes; this covers a key that was configured only later.
-    body = Markup(settings.redact(str(body)))
     name = figures.run["id"] if figures.run else "report"
     target = settings.root / (path or f"reports/{name}.html")
     title = f"Voyant: {figures.headline}"
-    write_text(target, render("page.html", title=title, style=style("page"), body=framed(body)))
-    return Report(target, figures, body, settings.redact(as_markdown(figures)))
+    script = base64.b64encode(hashlib.sha256(_FILTER.encode()).digest()).decode()
+    page = render("page.html", title=title, style=style("page"), body=framed(body), script=script)
+    write_text(target, page)
+    return Report(target, figures, body, as_markdown(figures))
 
 
 def _inspectors(store: Store, figures: Figures) -> dict[str, Markup]:
     """The failing turns of each thread, for as many of the latest threads as fit."""
     failures = figures.failures[:_MOST_INSPECTED]
     ids = [turn_id for failure in failures for turn_id in failure["turn_ids"]]
-    turns = store.turns(f"id IN ({', '.join('?' * len(ids))})", ids) if ids else []
+    turns = store.turns(f"id {AMONG}", [ids]) if ids else []
     inspectors, room = {}, _INSPECTOR_BYTES
     for thread in (failure["thread_id"] for failure in failures):
-        html = Markup().join(render("turn.html", turn=t) for t in turns if t.thread_id == thread)
+        records = [turn.model_dump(mode="json") for turn in turns if turn.thread_id == thread]
+        clean = map(Turn.model_validate, redact_data(records, store.settings))
+        html = Markup().join(render("turn.html", turn=turn) for turn in clean)
         if (size := len(html.encode("utf-8", "replace"))) <= room:
             inspectors[thread], room = html, room - size
     return inspectors

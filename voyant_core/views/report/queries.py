@@ -1,25 +1,39 @@
-"""The report's SQL. It reads the columns of `turns` and never opens a record, so it stays fast."""
+"""The report's SQL. It reads the columns of `turns`, and opens few records, so it stays fast."""
+
+from voyant_core.store.schema import ERRORED, PLAN_ONLY
 
 MOST_GROUPS = 40
-MOST_FAILURES = 1000
+MOST_OPENED = 20_000
 
-# The parameter is a run's id, or NULL for every turn. Only an error begins at the verify stage.
-SCOPED = """WITH scoped AS NOT MATERIALIZED (SELECT * EXCLUDE (record, written),
-    coalesce(conversation_id, thread_id) AS cluster,
-    CASE WHEN error IS NOT NULL OR verdict = 'error' OR failed_stage = 'verify' THEN 'error'
-         WHEN verdict = 'fail' OR failed_checks > 0 THEN 'fail'
-         WHEN verdict IS NOT NULL THEN verdict
-         WHEN run_id IS NOT NULL THEN 'pass'
-         ELSE 'unverified' END AS outcome
+# The parameter is a run's id, or NULL for every turn.
+EVERY = f"""WITH every AS NOT MATERIALIZED (SELECT * EXCLUDE (record, written),
+    coalesce(conversation_id, thread_id) AS cluster, {PLAN_ONLY} AS plan_only,
+    CASE WHEN {ERRORED} THEN 'error'
+         WHEN failed_stage IS NOT NULL THEN 'fail'
+         WHEN verdict = 'warn' THEN 'warn'
+         WHEN verdict IS NOT NULL THEN 'pass'
+         WHEN run_id IS NULL THEN 'unverified'
+         WHEN thread_id IN (SELECT id FROM outcomes WHERE status = 'skipped') THEN 'skipped'
+         ELSE 'pass' END AS outcome
     FROM turns WHERE $1::VARCHAR IS NULL OR run_id = $1)"""
+# A plan-only run has no replies, so it counts in no report but its own.
+_IN_SCOPE = f"(run_id = $1 OR ($1::VARCHAR IS NULL AND NOT {PLAN_ONLY}))"
+_EXPECTED_ROUTE = """list_filter(from_json(record -> 'checks',
+    '[{"kind": "VARCHAR", "expected": "VARCHAR"}]'), lambda c: c.kind = 'route')[1].expected"""
+SCOPED = f"""{EVERY},
+    scoped AS NOT MATERIALIZED (FROM every WHERE $1::VARCHAR IS NOT NULL OR NOT plan_only),
+    routed AS NOT MATERIALIZED (FROM scoped LEFT JOIN (SELECT id, {_EXPECTED_ROUTE} AS expected
+        FROM turns WHERE id IN (SELECT id FROM scoped
+            WHERE run_id IS NOT NULL AND failed_stage IS NOT NULL)) USING (id))"""
 
+_ROUTE = "coalesce(route, '(no plan)')"
 DIMENSIONS = {
-    "route": "coalesce(route, '(no plan)')",
+    "route": f"coalesce(expected, {_ROUTE})",
     "tool": "unnest(tools)",
     "violation": "unnest(violations)",
     "tag": "unnest(tags)",
     "model": "model",
-    "prompt version": "'meta_agent ' || meta_agent_hash || ', verify ' || verify_hash",
+    "prompt version": "[meta_agent_hash, verify_hash, model]",
     "channel": "channel",
 }
 
@@ -28,7 +42,7 @@ _JUDGED = "verdict <> 'error'"
 # Each rate is the turns that meet the first condition, among those that meet the second.
 OUTCOMES = {
     "fail": ("outcome = 'fail'", _DECIDED),
-    "warn": ("outcome = 'warn'", _DECIDED),
+    "warn": (f"verdict = 'warn' AND {_DECIDED}", _DECIDED),
     "error": ("outcome = 'error'", "true"),
 }
 DRAFTS = {
@@ -50,8 +64,9 @@ def rates(group: str, conditions: dict[str, tuple[str, str]] = OUTCOMES) -> str:
         f' sum({k}_n * {k}_n)] AS "{k}"'
         for k in conditions
     )
+    source = "routed" if group == DIMENSIONS["route"] else "scoped"
     return f"""{SCOPED} SELECT name, {sums} FROM (SELECT name, {counts}
-        FROM (SELECT {group} AS name, hash(cluster) AS cluster, {marks} FROM scoped)
+        FROM (SELECT {group} AS name, hash(cluster) AS cluster, {marks} FROM {source})
         GROUP BY name, cluster) GROUP BY name"""
 
 
@@ -66,7 +81,8 @@ TOTALS = f"""{SCOPED} SELECT min(created_at) AS first, max(created_at) AS last,
     count(*) FILTER (draft_verdict = 'fail' AND delivery = 'revision') AS rescued,
     count(*) FILTER (verdict = 'fail' AND delivery = 'caution') AS cautioned,
     count(*) FILTER (verdict = 'fail' AND delivery = 'withheld') AS withheld,
-    count(DISTINCT cluster) FILTER (outcome IN ('fail', 'error')) AS failing FROM scoped"""
+    count(DISTINCT cluster) FILTER (outcome IN ('fail', 'error')) AS failing,
+    (SELECT count(*) FROM every WHERE plan_only AND $1 IS NULL) AS plans FROM scoped"""
 
 STAGES = f"""{SCOPED} SELECT stage, count(*) FILTER (outcome = 'fail') AS failed,
     count(*) FILTER (outcome = 'error') AS errored
@@ -74,23 +90,29 @@ STAGES = f"""{SCOPED} SELECT stage, count(*) FILTER (outcome = 'fail') AS failed
     LEFT JOIN scoped ON failed_stage = stage GROUP BY stage, place ORDER BY place"""
 
 COSTS = f"""{SCOPED} SELECT coalesce(name, 'All') AS name, * EXCLUDE (name) FROM (
-    SELECT {DIMENSIONS["route"]} AS name, count(*) AS turns, median(latency_ms) AS median_ms,
+    SELECT {_ROUTE} AS name, count(*) AS turns, median(latency_ms) AS median_ms,
     quantile_cont(latency_ms, 0.95) AS p95_ms, median(model_ms) AS model_ms,
     avg(tokens) AS tokens, sum(cost) AS cost, count(cost) AS priced
     FROM scoped GROUP BY ROLLUP (name)) ORDER BY turns DESC, name"""
 
-# A conversation that failed in many runs is one line, which opens its latest failing play.
-FAILURES = f"""{SCOPED} SELECT cluster AS name, count(*) AS plays, unnest(arg_max(play, ended))
-    FROM (SELECT cluster, max(created_at) AS ended, {{
-        'thread_id': thread_id, 'turn_ids': min_by(id, turn_index, 5),
-        'outcome': arg_min(outcome, turn_index), 'stage': arg_min(failed_stage, turn_index),
-        'message': arg_min(left(message, 200), turn_index)}} AS play
-        FROM scoped WHERE outcome IN ('fail', 'error') GROUP BY cluster, thread_id)
-    GROUP BY cluster ORDER BY max(ended) DESC LIMIT {MOST_FAILURES}"""
+# What only a record holds, from the latest of them.
+_OPENED = f"""WITH opened AS (FROM turns WHERE id IN (SELECT id FROM turns WHERE {_IN_SCOPE}
+    AND {{}} ORDER BY created_at DESC LIMIT {MOST_OPENED}))"""
 
-RUN = """SELECT * EXCLUDE (written) FROM runs WHERE $1 IN (id, 'latest')
-    ORDER BY started_at DESC LIMIT 1"""
+CONFUSION = f"""{_OPENED.format("run_id IS NOT NULL AND route IS NOT NULL")}
+    SELECT {_EXPECTED_ROUTE} AS expected, route, count(*) AS turns FROM opened
+    GROUP BY ALL HAVING expected IS NOT NULL"""
 
-RUNS = """SELECT id, model, plan_only, passed, failed, errored FROM runs WHERE passed IS NOT NULL
-    AND started_at <= coalesce((SELECT started_at FROM runs WHERE id = $1), started_at)
-    ORDER BY started_at DESC LIMIT 10"""
+ASSISTS = f"""{_OPENED.format("route IS NOT NULL")}
+    SELECT assist.name AS name, count(DISTINCT id) AS turns, (SELECT count(*) FROM opened) AS among,
+        count(DISTINCT id) FILTER (assist.changed = 'plan') AS plans,
+        count(DISTINCT id) FILTER (failed_stage IS NOT NULL) AS wrong
+    FROM (SELECT id, failed_stage, unnest(from_json(record -> 'assists',
+        '[{{"name": "VARCHAR", "changed": "VARCHAR"}}]')) AS assist FROM opened)
+    GROUP BY ALL ORDER BY turns DESC, name"""
+
+SCORES = f"""{_OPENED.format("judge_verdict IS NOT NULL")}
+    SELECT score.key AS name, avg(score.value) AS mean, count(*) AS drafts,
+        count_if(score.value <= 0.5) AS low
+    FROM (SELECT unnest(map_entries(from_json(record -> '$.verifications[0].scores',
+        '"MAP(VARCHAR, DOUBLE)"'))) AS score FROM opened) GROUP BY ALL ORDER BY mean, name"""

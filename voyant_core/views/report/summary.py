@@ -4,15 +4,27 @@ import re
 
 from voyant_core.evaluate.stats import Rate
 from voyant_core.views.report.figures import Figures, Group
-from voyant_core.views.words import percent, span
+from voyant_core.views.words import counted, money, percent, span
 
 _MOST_LISTED = 15
+_MOST_CAUSES = 5
 
 
 def as_markdown(figures: Figures) -> str:
     lines = [f"## {figures.headline}", "", f"Voyant report on {_code(figures.scope)}.", ""]
+    if figures.statements:
+        lines += [*(f"- {_text(line)}" for line in figures.statements), ""]
+    if grid := figures.grid:
+        lines += ["| Prompts | Model | Passed | Cost |", "|---|---|--:|--:|"]
+        lines += [
+            f"| {_text(cell.prompts)} | {_text(cell.results.model)} | "
+            f"{_rate(cell.rate) if cell.rate else cell.results.headline} | {money(cell.cost)} |"
+            for cell in grid.cells
+        ]
+        lines += ["", _text(grid.conclusion), ""]
     if not figures.overall.turns:
-        return "\n".join([*lines, "Run `voyant eval` or `voyant chat` first.", ""])
+        hint = [] if figures.runs else ["Run `voyant eval` or `voyant chat` first.", ""]
+        return "\n".join([*lines, *hint])
     drafts = figures.drafts
     lines += [
         "| Route | Turns | Fail | Warn | Error |",
@@ -22,10 +34,18 @@ def as_markdown(figures: Figures) -> str:
         "Ranges are 95% intervals. Errors are left out of the fail and warn rates. "
         f"Failed drafts: {drafts.draft.hits:,}; rescued by revision: {drafts.rescued:,}.",
     ]
+    if figures.causes:
+        lines += ["", "### Causes", ""]
+    lines += [
+        f"- {_text(cause.title)}: {counted(cause.turns, 'turn')}"
+        + (f"; see {_code(cause.section)}" if cause.section else "")
+        for cause in figures.causes[:_MOST_CAUSES]
+    ]
     if figures.failures:
         lines += ["", f"### Failing conversations ({figures.failing:,})", ""]
     lines += [
-        f"- {_code(row['name'])}, {row['outcome']} at {row['stage']}: {_code(row['message'])}"
+        f"- {_code(row['name'])}, {row['outcome']} at {row['stage']}: {_code(row['message'])} "
+        + _code(row["reason"])
         for row in figures.failures[:_MOST_LISTED]
     ]
     if figures.failing > _MOST_LISTED:
@@ -35,11 +55,17 @@ def as_markdown(figures: Figures) -> str:
 
 def _row(group: Group) -> str:
     rates = " | ".join(map(_rate, (group.fail, group.warn, group.error)))
-    return f"| {group.name} | {group.turns:,} | {rates} |"
+    return f"| {_text(group.name)} | {group.turns:,} | {rates} |"
 
 
 def _rate(rate: Rate) -> str:
     return f"{percent(rate.value)} ({span(rate)})" if rate.total else "–"
+
+
+def _text(text: str) -> str:
+    """As it is if that is safe, or else as a code span, which also holds in a table."""
+    plain = re.fullmatch(r"(?:[^\W_]|(?<=\w)_(?=\w)|[ ,.:;%()'·-])*", text) and "www." not in text
+    return text if plain else _code(text).replace("|", "\\|")
 
 
 def _code(text: str) -> str:
