@@ -170,7 +170,7 @@ def _next_month(day: dt.date) -> dt.date:
 def _written(written: WrittenDate, today: dt.date, after: dt.date) -> Days:
     if (first := written.on_or_after(after)) is None:
         raise ValueError("the date does not exist, or reads two ways")
-    return first, written.last and first.replace(day=written.last.day)
+    return first, first.replace(day=written.last.day) if written.last else None
 
 
 def _of_month(match: re.Match[str], today: dt.date, after: dt.date) -> Days:
