@@ -50,6 +50,7 @@ class Settings:
     prices: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     context: int = _CONTEXT_TOKENS
     download: str = "ask"
+    runtime: str = "auto"
     # The models that are known only from a suite's recordings, with no provider to ask anew.
     replay_only: Literal["all", "judge"] | None = None
     prompts_given: bool = False
@@ -100,6 +101,7 @@ class Settings:
             prices=source.prices("LLM_PRICES"),
             context=int(source.number("VOYANT_CONTEXT", 131072) or _CONTEXT_TOKENS),
             download=source.choice("VOYANT_DOWNLOAD", ("ask", "yes", "no")) or "ask",
+            runtime=source.choice("VOYANT_RUNTIME", ("auto", "llama.cpp", "onnx")) or "auto",
             warnings=warnings,
         )
 

@@ -25,13 +25,17 @@ _SMOLLM3 = _CHATML.replace("THINK", "<think>\\n\\n</think>\\n")
 
 @dataclass(frozen=True)
 class Model:
-    """`repository` holds safetensors; `gguf` names the publisher's own repository and file."""
+    """`repository` holds safetensors; `gguf` names the publisher's own repository and file.
+
+    `exports` marks a layout that the ONNX runtime knows.
+    """
 
     name: str
     repository: str = ""
     gigabytes: float = 0
     template: str = ""
     gguf: tuple[str, str] | None = None
+    exports: bool = True
 
     def file(self, settings: Settings) -> Path:
         """Where the weights are, or will be once fetched."""
@@ -52,7 +56,7 @@ MODELS = {
             _GRANITE,
             ("ibm-granite/granite-3.3-2b-instruct-GGUF", "granite-3.3-2b-instruct-Q4_0.gguf"),
         ),
-        Model("smollm3-3b", "HuggingFaceTB/SmolLM3-3B", 6.2, _SMOLLM3),
+        Model("smollm3-3b", "HuggingFaceTB/SmolLM3-3B", 6.2, _SMOLLM3, exports=False),
         Model("smollm2-1.7b", "HuggingFaceTB/SmolLM2-1.7B-Instruct", 3.4, _SMOLLM2),
         Model("smollm2-360m", "HuggingFaceTB/SmolLM2-360M-Instruct", 0.7, _SMOLLM2),
         Model("smollm2-135m", "HuggingFaceTB/SmolLM2-135M-Instruct", 0.3, _SMOLLM2),
@@ -67,7 +71,7 @@ def has(name: str) -> bool:
 def find(name: str) -> Model:
     """A model of the catalog, or the one in a `.gguf` file, which brings its own template."""
     if name.lower().endswith(".gguf"):
-        return Model(name)
+        return Model(name, exports=False)
     if name.lower() not in MODELS:
         raise InputError(
             f"there is no embedded model '{name}'. {nearest(name, MODELS)} "

@@ -24,6 +24,8 @@ SLOTS = 6
 # JSON and replies mostly repeat the prompt, so the next tokens are guessed from the last few and
 # checked in one pass. The text is the model's own either way.
 LOOK_BACK, GUESS = 3, 3
+# A request takes the slot that has its system prompt, however small a part of it that is.
+_SIMILARITY = 0.001
 
 Serving = Iterator[tuple[str, Callable[[], bool]]]
 
@@ -36,6 +38,17 @@ class Options:
     threads: int
     context: int
     program: str | None
+    runtime: str
+    states: str  # the folder of prompt_cache
+    reader: str
+
+
+@contextmanager
+def _onnx(options: Options, key: str) -> Serving:
+    from voyant_core.llm.embedded.fast.server import serving
+
+    with serving(options, key) as address:
+        yield address, lambda: True
 
 
 @contextmanager
@@ -48,6 +61,7 @@ def _in_process(options: Options, key: str) -> Serving:
     params.api_keys = [key]
     params.n_parallel, params.n_ctx = SLOTS, SLOTS * options.context
     params.cache_ram_mib = 0
+    params.slot_save_path, params.slot_prompt_similarity = options.states + os.sep, _SIMILARITY
     # On a CPU, flash attention writes a third slower once the prompt is long.
     params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = options.threads
@@ -69,13 +83,14 @@ def _external(options: Options, key: str) -> Serving:
     flags = (
         f"--host 127.0.0.1 --port {port} --parallel {SLOTS} --ctx-size {SLOTS * options.context} "
         f"--threads {options.threads} --cache-ram 0 --no-webui --no-slots --jinja "
-        "--flash-attn off "
+        f"--flash-attn off --slot-prompt-similarity {_SIMILARITY} "
         f"--spec-type ngram-simple --spec-ngram-simple-size-n {LOOK_BACK} "
         f"--spec-ngram-simple-size-m {GUESS}"
     )
     template = ["--chat-template", options.template] if options.template else []
+    paths = ["--model", options.weights, "--slot-save-path", options.states]
     process = subprocess.Popen(
-        [str(options.program), "--model", options.weights, *flags.split(), *template],
+        [str(options.program), *paths, *flags.split(), *template],
         env=os.environ | {"LLAMA_API_KEY": key},
     )
     try:
@@ -100,9 +115,11 @@ def _healthy(address: str) -> bool:
 def serve(options: Options) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     state, key = Path(options.folder, "server.json"), secrets.token_hex(16)
-    runtime = _external if options.program else _in_process
+    llama_cpp = _external if options.program else _in_process
+    runtime = _onnx if options.runtime == "onnx" else llama_cpp
     with FileLock(state.with_name("alive")), runtime(options, key) as (address, running):
-        write_text(state, json.dumps({"url": f"{address}/v1", "key": key}))
+        told = {name: getattr(options, name) for name in ("runtime", "folder", "states", "reader")}
+        write_text(state, json.dumps({"url": f"{address}/v1", "key": key, **told}))
         with suppress(FileNotFoundError):
             while running() and time.time() - state.stat().st_mtime < IDLE_SECONDS:
                 time.sleep(0.5)

@@ -2,8 +2,12 @@
 
 import asyncio
 from collections.abc import Callable
+from pathlib import Path
 
-from voyant_core.llm.embedded import service
+from filelock import AsyncFileLock
+
+from voyant_core.llm import forms
+from voyant_core.llm.embedded import service, slots
 from voyant_core.llm.endpoint import Endpoint
 from voyant_core.llm.provider import Provider
 from voyant_core.llm.request import Reply, Request
@@ -14,4 +18,9 @@ async def complete(
     request: Request, settings: Settings, provider: Callable[[Endpoint], Provider]
 ) -> Reply:
     server = await asyncio.to_thread(service.ensure, request.model, settings)
-    return await provider(Endpoint(server.url, server.key, embedded=True)).complete(request)
+    # One call at a time, from all processes: a slot that holds a prompt's start serves only one.
+    async with AsyncFileLock(Path(server.folder, "turn"), run_in_executor=False):
+        server = await asyncio.to_thread(service.ensure, request.model, settings)
+        if server.runtime == "llama.cpp":
+            await slots.prepare(server, forms.body_of(request, {}, embedded=True)["messages"])
+        return await provider(Endpoint(server.url, server.key, embedded=True)).complete(request)

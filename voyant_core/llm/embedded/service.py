@@ -1,19 +1,21 @@
 """Finding the model's server, or starting it. One server is shared by all of a user's processes,
 so the weights are in memory once and a new process finds the prompts already read."""
 
+import importlib.util
 import json
+import platform
 import subprocess
 import sys
 import time
 from dataclasses import dataclass
+from importlib.metadata import version
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from voyant_core.errors import RunError
+from voyant_core.errors import InputError, RunError
 from voyant_core.files import digest
-from voyant_core.llm.embedded import catalog
-from voyant_core.llm.request import DownloadNeeded
+from voyant_core.llm.embedded import catalog, weights
 from voyant_core.settings import Settings
 
 _START_SECONDS = 300
@@ -24,6 +26,10 @@ _STOP_SECONDS = 15
 class Server:
     url: str
     key: str
+    runtime: str
+    folder: str
+    states: str
+    reader: str
 
 
 def ensure(name: str, settings: Settings) -> Server:
@@ -33,19 +39,34 @@ def ensure(name: str, settings: Settings) -> Server:
     not been touched for a while.
     """
     model = catalog.find(name)
-    weights = model.file(settings)
-    folder = catalog.cache(settings) / "servers" / digest(f"{weights} {settings.context}")
+    runtime = runtime_for(model, settings)
+    place = digest(f"{model.file(settings)} {settings.context} {runtime}")
+    folder = catalog.cache(settings) / "servers" / place
     state = folder / "server.json"
     try:
         folder.mkdir(parents=True, exist_ok=True, mode=0o700)
         with FileLock(folder / "starting"):
             if not (state.exists() and _alive(folder)):
-                _obtain(model, weights, settings)
-                _start(model, weights, folder, settings)
+                _start(model, runtime, folder, settings)
             state.touch()
             return Server(**json.loads(state.read_text()))
     except OSError as error:
         raise RunError(f"Cannot start the embedded model: {error}") from error
+
+
+def runtime_for(model: catalog.Model, settings: Settings) -> str:
+    """`onnx` where it is installed and known to be faster, and else `llama.cpp`."""
+    installed = all(map(importlib.util.find_spec, ("llguidance", "onnx", "onnxruntime")))
+    exports = model.exports and model.file(settings).parent == catalog.cache(settings)
+    if settings.runtime == "auto":
+        faster = platform.machine().lower() in ("x86_64", "amd64")
+        chosen = installed and exports and faster and not settings.get("VOYANT_LLAMA_SERVER")
+        return "onnx" if chosen else "llama.cpp"
+    if settings.runtime == "onnx" and not installed:
+        raise InputError("VOYANT_RUNTIME=onnx needs the 'fast' extra: pip install 'voyant[fast]'")
+    if settings.runtime == "onnx" and not exports:
+        raise InputError(f"VOYANT_RUNTIME=onnx cannot run {model.file(settings).name}. Unset it.")
+    return settings.runtime
 
 
 def stop(settings: Settings) -> int:
@@ -66,29 +87,30 @@ def _alive(folder: Path) -> bool:
         return True
 
 
-def _obtain(model: catalog.Model, weights: Path, settings: Settings) -> None:
-    if weights.exists():
-        return
-    if not model.repository or weights.parent != catalog.cache(settings):
-        raise RunError(f"There is no model file at {weights}.")
-    if settings.download == "no":
-        raise DownloadNeeded(model.name, model.gigabytes, "VOYANT_DOWNLOAD=yes allows it.")
-    from voyant_core.llm.embedded.weights import fetch
-
-    fetch(model, weights)
-
-
-def _start(model: catalog.Model, weights: Path, folder: Path, settings: Settings) -> None:
-    print(f"Starting {model.name}. Its first answer is the slowest.", file=sys.stderr)
-    state, log = folder / "server.json", folder / "server.log"
+def _start(model: catalog.Model, runtime: str, folder: Path, settings: Settings) -> None:
+    file = weights.obtain(model, settings)
+    served = weights.exported(file) if runtime == "onnx" else file
+    print(f"Starting {model.name} on {runtime}.", file=sys.stderr)
+    state, log, states = (
+        folder / "server.json",
+        folder / "server.log",
+        folder.parents[1] / "prompts",
+    )
     state.unlink(missing_ok=True)
+    (folder / "slots.json").unlink(missing_ok=True)
+    states.mkdir(exist_ok=True, mode=0o700)
+    program = settings.get("VOYANT_LLAMA_SERVER")
+    build = "" if runtime == "onnx" else program or version("xllamacpp")
     options = {
         "folder": str(folder),
-        "weights": str(weights),
+        "weights": str(served),
         "template": model.template,
         "threads": settings.threads,
         "context": settings.context,
-        "program": settings.get("VOYANT_LLAMA_SERVER"),
+        "program": program,
+        "runtime": runtime,
+        "states": str(states),
+        "reader": digest(f"{served.resolve()} {file.stat().st_mtime} {model.template} {build}"),
     }
     with log.open("wb") as output:
         process = subprocess.Popen(

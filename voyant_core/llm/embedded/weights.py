@@ -4,16 +4,49 @@ import shutil
 import sys
 from pathlib import Path
 
-from huggingface_hub import hf_hub_download, snapshot_download
-from huggingface_hub.errors import HfHubHTTPError, LocalEntryNotFoundError
+from filelock import FileLock
 
 from voyant_core.errors import RunError
-from voyant_core.llm.embedded.catalog import Model
-from voyant_core.llm.embedded.convert import convert
+from voyant_core.llm.embedded.catalog import Model, cache
+from voyant_core.llm.request import DownloadNeeded
+from voyant_core.settings import Settings
+
+_EXPORT_FORMAT = 1
+
+
+def obtain(model: Model, settings: Settings) -> Path:
+    """The GGUF file, fetched if need be."""
+    file = model.file(settings)
+    if file.exists():
+        return file
+    if not model.repository or file.parent != cache(settings):
+        raise RunError(f"There is no model file at {file}.")
+    if settings.download == "no":
+        raise DownloadNeeded(model.name, model.gigabytes, "VOYANT_DOWNLOAD=yes allows it.")
+    with FileLock(file.with_suffix(".lock")):
+        if not file.exists():
+            fetch(model, file)
+    return file
+
+
+def exported(file: Path) -> Path:
+    """The folder with the same weights for ONNX Runtime, made if need be."""
+    folder = file.with_suffix(f".onnx-{_EXPORT_FORMAT}")
+    with FileLock(file.with_suffix(".lock")):
+        if not folder.exists():
+            from voyant_core.llm.embedded.fast.export import export
+
+            print(f"Preparing {file.stem} for ONNX Runtime, once.", file=sys.stderr)
+            export(file, folder)
+    return folder
 
 
 def fetch(model: Model, target: Path) -> None:
     """Put the publisher's GGUF at `target` or, failing that, convert the safetensors."""
+    from huggingface_hub import snapshot_download
+
+    from voyant_core.llm.embedded.convert import convert
+
     print(f"Fetching {model.name} (up to {model.gigabytes:g} GB), once.", file=sys.stderr)
     # Kept until the file is whole, so that a download that broke off goes on from there.
     download = target.with_suffix(".download")
@@ -33,6 +66,9 @@ def fetch(model: Model, target: Path) -> None:
 
 
 def _published(model: Model, download: Path, target: Path) -> bool:
+    from huggingface_hub import hf_hub_download
+    from huggingface_hub.errors import HfHubHTTPError, LocalEntryNotFoundError
+
     if model.gguf is None:
         return False
     try:
