@@ -1,59 +1,39 @@
 """The chat notebook in real JupyterLab, with real keys and clicks."""
 
 import json
-import os
-import shutil
 import subprocess
-import time
+import threading
 
 import pytest
 from playwright.sync_api import expect
-from support.model_server import Raw
-from support.suites import ROOT, VOYANT
+from support.model_server import Raw, verdict
+from support.suites import VOYANT
 
 from voyant_core import Store
 
+LONG = """## Japan at a glance
+
+| Fact | Value |
+|---|---|
+| Capital | **Tokyo** |
+| Calling code | +81 |
+| Entry fee | $40 |
+
+- Carry some cash.
+- Trains are punctual.
+
+Source: GeoNames"""
+
 
 @pytest.fixture
-def lab(workspace, tmp_path, model):
-    """The address of the chat notebook, served by `voyant lab` with no user's configuration."""
-    (workspace / "notebooks").mkdir()
-    shutil.copy(ROOT / "notebooks" / "chat.ipynb", workspace / "notebooks")
-    homes = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
-    environment = os.environ | {name: str(tmp_path / name) for name in homes}
-    options = [
-        "--no-browser",
-        "--allow-root",
-        "--ip=127.0.0.1",
-        "--port=0",
-        "--LabApp.extension_manager=readonly",  # the usual one asks PyPI for updates
-        "--expose-app-in-browser",
-    ]
-    log = tmp_path / "lab.log"
-    with log.open("w") as output:
-        server = subprocess.Popen(
-            [*VOYANT, "lab", *options], env=environment, stdout=output, stderr=output
-        )
-    try:
-        deadline = time.monotonic() + 180
-        while not list((tmp_path / "JUPYTER_RUNTIME_DIR").glob("jpserver-*-open.html")):
-            assert server.poll() is None and time.monotonic() < deadline, log.read_text()
-            time.sleep(0.2)
-        [file] = (tmp_path / "JUPYTER_RUNTIME_DIR").glob("jpserver-*.json")
-        info = json.loads(file.read_text())
-        yield f"{info['url']}?token={info['token']}"
-    finally:
-        server.terminate()
-        server.wait(60)
+def chat(lab):
+    lab.run("chat")
+    expect(lab.page.get_by_text("No turn is stored yet")).to_be_attached()
+    return lab.page.locator(".vy-panel").first
 
 
-def run_notebook(page, address):
-    page.goto(address)
-    page.wait_for_function(
-        "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'"
-    )
-    page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
-    expect(page.get_by_text("No turn is stored yet")).to_be_attached()
+def press(panel, name):
+    panel.get_by_role("button", name=name, exact=True).last.click()
 
 
 def say(page, message):
@@ -63,9 +43,8 @@ def say(page, message):
     box.press("Enter")
 
 
-def test_a_chat_becomes_a_label_and_a_golden_test(lab, page, model, workspace):
+def test_a_chat_becomes_a_label_and_a_golden_test(chat, page, model, workspace):
     model.queue("blend", "Its capital is **Tokyo**, and the calling code is +81. Source: GeoNames")
-    run_notebook(page, lab)
 
     say(page, "What is the capital of Japan?")
     expect(page.locator(".vy-reply strong")).to_have_text("Tokyo")
@@ -90,7 +69,7 @@ def test_a_chat_becomes_a_label_and_a_golden_test(lab, page, model, workspace):
 
     page.get_by_role("button", name="Close", exact=True).click()
     expect(page.locator(".vy-turn")).to_have_count(0)
-    page.locator(".vy-exchange").click()
+    page.locator(".vy-reply").click()
     expect(page.locator(".vy-turn")).to_be_visible()
 
     model.queue("plan", Raw(fault="hang"))
@@ -99,3 +78,85 @@ def test_a_chat_becomes_a_label_and_a_golden_test(lab, page, model, workspace):
     page.get_by_role("button", name="Cancel", exact=True).click()
     expect(page.get_by_text("Cancelled.")).to_be_visible()
     expect(page.get_by_placeholder("Ask about a trip")).to_have_value("And Peru?")
+
+    box = page.get_by_placeholder("Ask about a trip")
+    press(chat, "Retry")
+    expect(chat.locator(".vy-exchange")).to_have_count(2)
+    model.queue("plan", Raw(fault="hang"))
+    say(page, "And Chile?")
+    expect(box).to_have_value("")
+    say(page, "And Bolivia?")
+    expect(page.get_by_text("One thing at a time")).to_be_visible()
+    press(chat, "Cancel")
+    expect(page.get_by_text("Cancelled.")).to_be_visible()
+    expect(box).to_have_value("And Bolivia?")
+
+    box.clear()
+    box.press("Enter")
+    box.fill("Not meant to be sent")
+    press(chat, "New thread")
+    expect(chat.locator(".vy-exchange")).to_have_count(0)
+    expect(box).to_have_value("Not meant to be sent")
+    assert [turn.message for turn in Store().turns("run_id IS NULL")][1:] == ["And Peru?"]
+
+
+def test_reading_editing_and_reviewing_lose_nothing(chat, lab, page, model):
+    page.set_viewport_size({"width": 1280, "height": 900})
+    judged = threading.Event()
+    revised = verdict("fail", revised_answer="The capital is Tokyo. Source: GeoNames")
+    model.queue("blend", LONG, "The capital is Osaka.")
+    model.queue("verify", lambda body: judged.wait(120) and verdict("fail"), revised)
+    say(page, "Tell me about Japan")
+    expect(chat.get_by_text("Verifying…")).to_be_visible()
+    expect(chat.locator(".vy-draft")).to_contain_text("not verified yet")
+    lab.shoot("draft")
+    judged.set()
+    expect(chat.locator(".vy-exchange td .vy-claim")).to_contain_text("$40")
+    say(page, "And its capital?")
+    expect(chat.locator(".vy-exchange")).to_have_count(2)
+    lab.shoot("chat")
+
+    chat.locator(".vy-reply li").first.click(click_count=3)
+    page.wait_for_timeout(600)
+    assert page.evaluate("getSelection().toString().trim()") == "Carry some cash."
+    expect(chat.locator(".vy-turn")).to_have_count(0)
+
+    chat.get_by_role("button", name="Why?").first.click()
+    expect(chat.locator(".vy-turn h2").first).to_be_in_viewport()
+    evidence = chat.locator(".vy-evidence > div:visible")
+    chat.locator(".vy-turn .vy-claim", has_text="Tokyo").click()
+    expect(evidence).to_contain_text("capital = Tokyo")
+    for key, field in (("ArrowDown", "calling_code = +81"), ("ArrowLeft", "capital = Tokyo")):
+        page.keyboard.press(key)
+        expect(evidence).to_contain_text(field)
+    lab.shoot("inspector")
+
+    press(chat, "Edit the prompts")
+    editor = chat.locator("textarea:visible")
+    expect(editor).to_be_in_viewport()
+    edited = editor.input_value().replace("# Blend\n", "# Blend\nBe terse.\n")
+    editor.fill(edited)
+    press(chat, "Close")
+    expect(editor).to_have_count(0)
+    chat.get_by_role("button", name="Why?").last.click()
+    press(chat, "Edit the prompts")
+    expect(editor).to_be_visible()
+    press(chat, "New thread")
+    expect(chat.locator(".vy-exchange")).to_have_count(0)
+    expect(editor).to_have_value(edited)
+    press(chat, "Run all 2 turns")
+    expect(chat.locator(".vy-tried").get_by_text("changed")).to_have_count(2)
+    lab.shoot("playground", chat.locator(".vy-panel"))
+
+    lab.run("chat")
+    queue = page.locator(".vy-panel", has_text="Review queue")
+    expect(queue).to_contain_text("3 texts to go")
+    expect(queue).to_contain_text("the draft that was caught")
+    queue.get_by_role("button", name="The verifier was right").dblclick(delay=250)
+    expect(queue).to_contain_text("2 texts to go")
+    page.wait_for_timeout(600)
+    assert [(label.subject, label.label) for label in Store().labels()] == [("draft", "ungrounded")]
+    press(queue, "Undo")
+    expect(queue).to_contain_text("3 texts to go")
+    assert not Store().labels()
+    lab.shoot("review", queue)

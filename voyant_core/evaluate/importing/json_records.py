@@ -101,7 +101,7 @@ class _Feed:
 
 
 def _document(text: IO[str]) -> Iterator[tuple[int, Any]]:
-    import ijson  # type: ignore[import-untyped, unused-ignore]
+    import ijson
 
     feed = _Feed(text)
     events = ijson.basic_parse(feed, multiple_values=True)

@@ -16,16 +16,44 @@ from voyant_core.settings import Settings
 from voyant_core.views.render import render
 from voyant_core.views.widgets.composer import Composer
 from voyant_core.views.widgets.inspector import Inspector
-from voyant_core.views.widgets.panel_base import Panel, Worker, box, button, column, row, show
+from voyant_core.views.widgets.panel_base import Panel, box, button, column, offer, row, show
 from voyant_core.views.widgets.playground_panel import Playground
+from voyant_core.views.widgets.worker import Worker
 
 _THREADS = """SELECT thread_id, arg_min(left(message, 60), turn_index) AS opening FROM turns
     WHERE run_id IS NULL GROUP BY 1 ORDER BY max(created_at) DESC LIMIT 50"""
+_DRAW_SECONDS = 0.1
 
 
 def chat(thread: str | None = None, settings: Settings | None = None) -> "Chat":
     """The chat panel, on a new thread or on a stored one. Make it a cell's value."""
     return Chat(Assistant(settings, channel="notebook"), thread)
+
+
+def _bubbles(message: str, turn: Turn | None = None, draft: str = "") -> str:
+    return render("exchange.html", message=message, turn=turn, draft=draft)
+
+
+class _Draft:
+    """The exchange under way. Its draft is drawn a few times a second, however fast it grows."""
+
+    def __init__(self, shown: Any, message: str) -> None:
+        self._shown, self._message, self._text = shown, message, ""
+        self._due: asyncio.TimerHandle | None = None
+        self._draw()
+
+    def update(self, text: str) -> None:
+        self._text = text
+        self._due = self._due or asyncio.get_running_loop().call_later(_DRAW_SECONDS, self._draw)
+
+    def clear(self) -> None:
+        if self._due:
+            self._due.cancel()
+        self._shown.value = ""
+
+    def _draw(self) -> None:
+        self._due = None
+        self._shown.value = _bubbles(self._message, draft=self._text)
 
 
 class Chat(Panel):
@@ -34,7 +62,10 @@ class Chat(Panel):
     def __init__(self, assistant: Assistant, thread: str | None = None) -> None:
         self._assistant, self._store = assistant, assistant.store
         self.turns: list[Turn] = []
-        self.worker = Worker(assistant.settings)
+        self.worker = Worker(assistant.settings, assistant.models)
+        self.playground: Playground | None = None
+        self._unanswered: tuple[str, Conversation | None] | None = None
+        self.retry = button("Retry", self._retry, "vy-retry")
         self.composer = Composer(self.send)
         self.threads = widgets.Dropdown(tooltip="Reopen a thread")
         self.threads.observe(self._on_pick, "value")
@@ -44,11 +75,11 @@ class Chat(Panel):
         self.inspector = Inspector(
             self._store,
             button("Edit the prompts", lambda: self.inspector.worker.start(self._edit)),
-            button("Close", lambda: self._inspect(None)),
+            button("Close", lambda: self.inspector.open(None)),
         )
         new = button("New thread", lambda: self.worker.start(self._reopen, None))
         # A reversed flex box stays scrolled to its end as the thread grows.
-        scroller = box(column(self.transcript, self._pending), classes="vy-transcript")
+        scroller = box(column(self.transcript, self._pending, self.retry), classes="vy-transcript")
         talk = column(
             row(self._heading, self.threads, new),
             scroller,
@@ -89,11 +120,12 @@ class Chat(Panel):
         ]
 
     async def _answer(self, message: str, starter: Conversation | None = None) -> None:
-        self.composer.text.value = ""
         is_why, number = why_command(message)
+        self.composer.take(message)
         if is_why:
             return await self._why(number)
-        self._pending.value = render("exchange.html", message=message, turn=None)
+        self._offer_retry(None)
+        draft = _Draft(self._pending, message)
         show(self.starters, False)
         try:
             turn = await self._assistant.ask_async(
@@ -102,60 +134,76 @@ class Chat(Panel):
                 today=starter.today if starter else self._fixed_day,
                 world=starter.world if starter else None,
                 on_stage=self.worker.on_stage,
+                on_draft=draft.update,
             )
-        except BaseException:
-            self.composer.text.value = message  # cancelled or refused: keep it for another try
+        except BaseException as error:  # cancelled or refused: keep it for another try
+            self.composer.give_back(message)
+            self._offer_retry(None if isinstance(error, InputError) else message, starter)
             show(self.starters, not self.turns)
             raise
         finally:
-            self._pending.value = ""
+            draft.clear()
         self.turns.append(turn)
         self.transcript.children += (self._exchange(turn),)
+        self._offer_retry(message if turn.error else None, starter)
         if turn.index == 1:
             await asyncio.to_thread(self._refresh)
+
+    def _offer_retry(self, message: str | None, starter: Conversation | None = None) -> None:
+        self._unanswered = (message, starter) if message else None
+        show(self.retry, message)
+
+    def _retry(self) -> None:
+        if self._unanswered:
+            self.worker.start(self._answer, *self._unanswered)
 
     async def _why(self, number: int | None) -> None:
         if not self.turns:
             raise InputError("There is no turn to explain yet. Ask something first.")
-        if any(t.draft and not t.verifications for t in self.turns):
+        asked = [t for t in self.turns if t.index == (number or self.turns[-1].index) and t.draft]
+        if any(not t.verification or t.verification.judge_verdict == "error" for t in asked):
             self.worker.on_stage("verify")
         turn = await self._assistant.why_async(self._thread, number)
         for position, old in enumerate(self.turns):
-            if old.id == turn.id:
+            if old.id == turn.id and old.verifications != turn.verifications:
                 self.turns[position] = turn
-                bubble = self.transcript.children[position].children[0]
-                bubble.value = render("exchange.html", message=turn.message, turn=turn)
-        self._inspect(turn)
+                self.transcript.children[position].children[0].value = _bubbles(turn.message, turn)
+        await asyncio.to_thread(self._inspect, turn)
 
     def _exchange(self, turn: Turn) -> Any:
-        """The button is stretched over the exchange, so that a click anywhere on it counts."""
-        return box(
-            widgets.HTML(render("exchange.html", message=turn.message, turn=turn)),
-            button(f"/why {turn.index}", partial(self._on_click, turn), "vy-cover"),
-            classes="vy-exchange",
-        )
+        """`panel.js` presses the button on a click anywhere in the exchange."""
+        why = button("Why?", partial(self._on_click, turn), "vy-why")
+        why.tooltip = f"/why {turn.index}"
+        return box(widgets.HTML(_bubbles(turn.message, turn)), why, classes="vy-exchange")
 
     def _on_click(self, turn: Turn) -> None:
         if self.worker.busy:
-            self._inspect(turn)
-        self.worker.start(self._why, turn.index)
+            self._inspect(next((known for known in self.turns if known.id == turn.id), turn))
+        else:
+            self.worker.start(self._why, turn.index)
 
-    def _inspect(self, turn: Turn | None) -> None:
+    def _inspect(self, turn: Turn) -> None:
         self.inspector.open(turn)
-        if turn is None:
-            self._workshop.children = ()
+        self.inspector.anchor.reveal()
 
     async def _edit(self) -> None:
-        if turn := self.inspector.turn:
-            self.inspector.open(None)
-            self._workshop.children = (Playground(turn, self._store).widget,)
+        """There is one playground, which is hidden and never dropped, so its edits stay."""
+        if not (turn := self.inspector.turn):
+            return
+        if self.playground:
+            await asyncio.to_thread(self.playground.open, turn)
+        else:
+            close = button("Close", lambda: show(self._workshop, False))
+            self.playground = await asyncio.to_thread(Playground, turn, self._store, close)
+            self._workshop.children = (self.playground.widget,)
+        self.inspector.open(None)
+        show(self._workshop, True)
+        self.playground.anchor.reveal()
 
     def _on_pick(self, change: Any) -> None:
-        if change.new != self._thread:
-            if self.worker.busy:
-                self.threads.value = self._thread
-            else:
-                self.worker.start(self._reopen, change.new)
+        if self.worker.busy:
+            offer(self.threads, self.threads.options, self._thread, self._on_pick)
+        self.worker.start(self._reopen, change.new)
 
     async def _reopen(self, thread: str | None) -> None:
         await asyncio.to_thread(self._open, thread)
@@ -166,7 +214,8 @@ class Chat(Panel):
             raise InputError(f"the store has no thread '{thread}'")
         self.turns = turns
         self.transcript.children = tuple(map(self._exchange, turns))
-        self._inspect(None)
+        self._offer_retry(turns[-1].message if turns and turns[-1].error else None)
+        self.inspector.open(None)
         self._refresh()
 
     def _refresh(self) -> None:
@@ -176,10 +225,7 @@ class Chat(Panel):
             openings.setdefault(self.turns[0].thread_id, self.turns[0].message[:60])
         # The browser tells options apart by their text, so each ends in its id.
         options = [(f"{text} · {name}", name) for name, text in openings.items()]
-        self.threads.unobserve(self._on_pick, "value")
-        self.threads.options = [("Earlier threads", None), *options]
-        self.threads.value = self._thread
-        self.threads.observe(self._on_pick, "value")
+        offer(self.threads, [("Earlier threads", None), *options], self._thread, self._on_pick)
         show(self.starters, not self.turns)
         model = self._assistant.settings.model
         self._heading.value = render("chat_heading.html", model=model, day=self._fixed_day)

@@ -2,15 +2,17 @@
 
 import asyncio
 from collections.abc import Callable
+from textwrap import shorten
 from typing import Any
 
 import ipywidgets as widgets
 
-from voyant_core.evaluate.freeze import replay_problem, save_as_golden
+from voyant_core.evaluate.freeze import freeze_thread_async
 from voyant_core.records import Label, Turn, Verification
 from voyant_core.store import Store
 from voyant_core.views.render import render
-from voyant_core.views.widgets.panel_base import Worker, button, column, row, show
+from voyant_core.views.widgets.panel_base import Anchor, button, column, offer, row, show
+from voyant_core.views.widgets.worker import Worker
 
 
 def label_for(turn: Turn, verification: Verification, verifier_was_right: bool) -> Label:
@@ -21,48 +23,90 @@ def label_for(turn: Turn, verification: Verification, verifier_was_right: bool) 
 
 
 class Inspector:
-    """Hidden until a turn is opened. `more` are further buttons for its toolbar."""
+    """Hidden until a turn is opened. `more` are further buttons for its toolbar.
+
+    `on_label` is called after a label is given, and `on_undo` before the turn of one that was
+    taken back is opened again.
+    """
 
     def __init__(
-        self, store: Store, *more: Any, on_label: Callable[[], object] = lambda: None
+        self,
+        store: Store,
+        *more: Any,
+        on_label: Callable[[Label], object] = lambda label: None,
+        on_undo: Callable[[Label], object] = lambda label: None,
     ) -> None:
-        self._store, self._on_label = store, on_label
+        self._store, self._on_label, self._on_undo = store, on_label, on_undo
         self.turn: Turn | None = None
-        self.worker = Worker(store.settings)
-        self.page = widgets.HTML()
+        self._labels: dict[str, Label] = {}
+        self._given: list[tuple[Turn, Label, Label | None]] = []  # each with the one it replaced
+        self.worker, self.anchor = Worker(store.settings), Anchor()
+        self.page, self.labelling = widgets.HTML(), widgets.HTML()
+        self.subject = widgets.Dropdown(tooltip="The text to label")
+        self.subject.observe(self._show_labels, "value")
         start = self.worker.start
-        self.right = button("The verifier was right", lambda: start(self._label, True))
-        self.wrong = button("The verifier was wrong", lambda: start(self._label, False))
-        self.save = button("Save as golden", lambda: start(self._save))
-        toolbar = row(self.right, self.wrong, self.save, *more)
-        self.widget = column(toolbar, self.worker.widget, self.page)
+        self.right = button("The verifier was right", lambda: start(self._label, True), "vy-once")
+        self.wrong = button("The verifier was wrong", lambda: start(self._label, False), "vy-once")
+        self.undo = button("Undo", lambda: start(self._undo), "vy-once")
+        self.save = button("Save as golden", lambda: start(self._save), "vy-once")
+        toolbar = row(self.right, self.wrong, self.undo, self.save, *more, self.subject)
+        parts = (toolbar, self.worker.widget, self.labelling, self.page, self.anchor.widget)
+        self.widget = column(*parts)
         self.open(None)
 
-    def open(self, turn: Turn | None) -> None:
-        self.turn = turn
+    def open(self, turn: Turn | None, subject: str | None = None) -> None:
+        """Show a turn, ready to label its `subject` or else its delivered text. Reads the store."""
+        rows = self._store.rows("FROM labels WHERE turn_id = ?", [turn.id]) if turn else []
+        self.turn, self._labels = turn, {row["subject"]: Label(**row) for row in rows}
         self.page.value = render("turn.html", turn=turn) if turn else ""
-        self.right.disabled = self.wrong.disabled = not turn or turn.verdict in (None, "error")
+        subjects = [check.subject for check in turn.verifications] if turn else []
+        delivered = turn.verification.subject if turn and turn.verification else None
+        options = [(f"Label the {name}", name) for name in subjects]
+        offer(self.subject, options, subject or delivered, self._show_labels)
+        show(self.subject, len(subjects) > 1)
+        self._show_labels()
+        self.save.disabled = not turn
         self.worker.say("")
         show(self.widget, turn)
 
+    @property
+    def _chosen(self) -> Verification | None:
+        checks = self.turn.verifications if self.turn else ()
+        return next((check for check in checks if check.subject == self.subject.value), None)
+
+    def _show_labels(self, change: object = None) -> None:
+        turn, chosen = self.turn, self._chosen
+        self.right.disabled = self.wrong.disabled = not chosen or chosen.verdict == "error"
+        self.undo.disabled = not self._given
+        values = {"turn": turn, "chosen": chosen, "labels": self._labels}
+        self.labelling.value = render("labelling.html", **values).strip() if turn else ""
+
     async def _label(self, verifier_was_right: bool) -> str | None:
-        if not (self.turn and self.turn.verification):
+        if not ((turn := self.turn) and (chosen := self._chosen)):
             return None
-        label = label_for(self.turn, self.turn.verification, verifier_was_right)
-        message = self.turn.message
+        label = label_for(turn, chosen, verifier_was_right)
         self._store.save_label(label)
-        self._on_label()
-        return f"Labelled the {label.subject} for “{message}” as {label.label}."
+        self._given.append((turn, label, self._labels.get(label.subject)))
+        self._labels[label.subject] = label
+        self._show_labels()
+        await asyncio.to_thread(self._on_label, label)
+        return f"Labelled the {label.subject} for “{shorten(turn.message, 80)}” as {label.label}."
+
+    async def _undo(self) -> str | None:
+        if not self._given:
+            return None
+        turn, label, replaced = self._given[-1]
+        if replaced:
+            self._store.save_label(replaced)
+        else:
+            self._store.remove_label(turn.id, label.subject)
+            await asyncio.to_thread(self._on_undo, label)
+        self._given.pop()
+        await asyncio.to_thread(self.open, turn, label.subject)
+        return f"Took back the label “{label.label}” from this {label.subject}."
 
     async def _save(self) -> str | None:
-        if not self.turn:
+        if not (turn := self.turn):
             return None
-        settings, where = self._store.settings, "thread_id = ? AND turn_index <= ?"
-        turns = await asyncio.to_thread(
-            self._store.turns, where, [self.turn.thread_id, self.turn.index]
-        )
-        path = save_as_golden(turns, tags=["from-chat"], settings=settings)
-        name = path.relative_to(settings.root).as_posix()
-        if problem := await replay_problem(path, settings):
-            return f"Saved {name}, but it needs the model once more. {problem}"
-        return f"Saved {name}. It replays with no model: voyant eval {name} --mode replay"
+        settings = self._store.settings.given(store=self._store.folder)
+        return str(await freeze_thread_async(turn.thread_id, up_to=turn.index, settings=settings))

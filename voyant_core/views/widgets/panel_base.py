@@ -1,28 +1,18 @@
-"""What the panels share: their frame, their buttons, and work that leaves the kernel free."""
+"""What the panels share: their frame, their buttons and their notes."""
 
-import asyncio
-import logging
-from collections.abc import Callable, Coroutine
-from concurrent.futures import Future
+from collections.abc import Callable
+from importlib.resources import files
+from itertools import count
 from typing import Any
 
 import ipywidgets as widgets
 from markupsafe import Markup
 
-from voyant_core.blocking import submit
-from voyant_core.errors import VoyantError
-from voyant_core.records import Stage
-from voyant_core.settings import Settings
 from voyant_core.views.render import CLASSES, style
 
-log = logging.getLogger(__name__)
-
-_DOING = {
-    "plan": "Planning",
-    "act": "Calling tools",
-    "blend": "Writing the reply",
-    "verify": "Verifying",
-}
+# A widget's `<script>` never runs, but a style's load handler does.
+_SCRIPT = Markup('<style data-n="{}" onload="{}; this.remove()"></style>')
+_SERIAL = count()
 
 
 def box(*children: Any, classes: str) -> Any:
@@ -47,66 +37,45 @@ def show(widget: Any, shown: object) -> None:
     widget.layout.display = None if shown else "none"
 
 
+def note(text: str, tone: str = "accent") -> str:
+    html = Markup('<p class="vy-note vy-lines vy-{}" role="status">{}</p>')
+    return html.format(tone, text) if text else ""
+
+
+def hidden(html: str = "") -> Any:
+    made = widgets.HTML(html)
+    show(made, False)
+    return made
+
+
+def offer(dropdown: Any, options: list[tuple[str, Any]], value: Any, picked: Any) -> None:
+    """Change a dropdown without its handler `picked` hearing of it."""
+    dropdown.unobserve(picked, "value")
+    dropdown.options = options
+    dropdown.value = value
+    dropdown.observe(picked, "value")
+
+
+class Anchor:
+    """Put `widget` last in a box, and `reveal` scrolls the box into view."""
+
+    def __init__(self) -> None:
+        self.widget = hidden()
+
+    def reveal(self) -> None:
+        code = "this.closest('.widget-box').scrollIntoView({block: 'nearest', behavior: 'smooth'})"
+        self.widget.value = _SCRIPT.format(next(_SERIAL), code)
+
+
 class Panel:
     """Displays as its `widget`."""
 
     def __init__(self, *children: Any) -> None:
-        sheets = widgets.HTML(style("base", "inspector", "figures", "widgets"))
-        show(sheets, False)
-        self.widget = box(sheets, *children, classes=" ".join([*CLASSES, "vy-panel vy-pile"]))
+        script = files(__package__).joinpath("panel.js").read_text("utf-8")
+        sheets = style("base", "inspector", "figures", "widgets") + _SCRIPT.format(0, script)
+        classes = " ".join([*CLASSES, "vy-panel vy-pile"])
+        self.widget = box(hidden(sheets), *children, classes=classes)
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         hint = {"text/plain": "Run this cell in JupyterLab (`voyant lab`) to use the panel."}
         return self.widget._repr_mimebundle_(**options) | hint
-
-
-class Worker:
-    """Does one job at a time on Voyant's loop, and shows its stage, result or error in `widget`.
-
-    JupyterLab may deliver a click on any thread, so a handler only starts a job and returns.
-    """
-
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
-        self.job: Future[None] | None = None
-        self.status = widgets.HTML()
-        self._cancel = button("Cancel", self.cancel)
-        self.widget = row(self.status, self._cancel)
-        show(self._cancel, False)
-        self.say("")
-
-    @property
-    def busy(self) -> bool:
-        return self.job is not None and not self.job.done()
-
-    def start(self, work: Callable[..., Coroutine[Any, Any, str | None]], *args: Any) -> None:
-        """Run `work` unless a job is running. What it returns is shown when it ends."""
-        if not self.busy:
-            self.job = submit(self._watched(work, args))
-
-    def cancel(self) -> None:
-        if self.job:
-            self.job.cancel()
-
-    def on_stage(self, stage: Stage) -> None:
-        self.say(f"{_DOING[stage]}…", "accent vy-working")
-        show(self._cancel, True)
-
-    def say(self, text: str, tone: str = "accent") -> None:
-        note = Markup('<p class="vy-note vy-lines vy-{}" role="status">{}</p>')
-        self.status.value = note.format(tone, self._settings.redact(text)) if text else ""
-        show(self.widget, text)
-
-    async def _watched(self, work: Callable[..., Any], args: tuple[Any, ...]) -> None:
-        try:
-            self.say(await work(*args) or "")
-        except asyncio.CancelledError:
-            self.say("Cancelled.", "none")
-            raise
-        except VoyantError as error:
-            self.say(str(error), "error")
-        except Exception as error:  # nobody awaits the job, so a bug would pass unseen
-            log.exception("A notebook action failed")
-            self.say(f"{type(error).__name__}: {error}", "error")
-        finally:
-            show(self._cancel, False)
