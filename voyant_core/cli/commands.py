@@ -3,6 +3,7 @@
 import click
 
 from voyant_core.cli import (
+    comparison,
     conversation,
     docs,
     doctor,
@@ -27,7 +28,7 @@ from voyant_core.cli import (
         verifier.verify,
         verifier.calibrate,
         verifier.mutate,
-        experiments.compare,
+        comparison.compare,
         experiments.ablate,
         experiments.optimize,
         experiments.simulate,

@@ -1,16 +1,14 @@
-"""`voyant compare`, `ablate`, `optimize` and `simulate`."""
+"""`voyant ablate`, `optimize` and `simulate`."""
 
 import datetime as dt
-import sys
 from typing import Any
 
 import click
 
 from voyant_core.cli import options
-from voyant_core.errors import RunError
 
 _prompt = click.argument("prompt", default="meta_agent.md")
-_golden = click.option(
+golden = click.option(
     "--golden", "paths", multiple=True, type=options.PATH, help="Instead of golden/."
 )
 _section = click.option("--section", "sections", multiple=True, help="Only this section or part.")
@@ -21,35 +19,9 @@ def _file(prompt: str) -> str:
 
 
 @click.command()
-@click.argument("a", default="HEAD")
-@click.argument("b", default="working")
-@click.option("--judge", type=click.Choice(["a", "b"], False), help="Judge both as this side does.")
-@_golden
-@options.suite
-@options.as_json
-def compare(a: str, b: str, judge: Any, as_json: bool, **given: Any) -> None:
-    """Say whether B is better than A, and where it differs.
-
-    Each is a run, a prompts folder, a git revision or a model. By default A is the last commit
-    and B the working prompts. Exits with 1 if B is worse.
-    """
-    from voyant_core.evaluate.improve.compare import compare
-    from voyant_core.evaluate.run import RunOptions
-    from voyant_core.views.findings import comparison_text
-
-    options.settings()
-    result = compare(a, b, RunOptions(**given), judge=judge)
-    options.emit(result, comparison_text(result), as_json)
-    newly_errored = set(result.b.errored) - set(result.a.errored)
-    if not result.regressed and (newly_errored or not result.difference.pairs):
-        raise RunError("Conversations errored, so this comparison cannot clear B.")
-    sys.exit(int(result.regressed))
-
-
-@click.command()
 @_prompt
 @_section
-@_golden
+@golden
 @options.prompts
 @options.model
 @options.suite
@@ -74,7 +46,7 @@ def ablate(prompt: str, sections: tuple[str, ...], as_json: bool, **given: Any) 
 @click.option("--reflection-model", help="A stronger model to propose the edits.")
 @click.option("--rows", type=options.PATH, help="Labelled replies, for verify.md.")
 @click.option("--seed", type=int, default=0, help="Decides the split and the order of the search.")
-@_golden
+@golden
 @options.prompts
 @options.model
 @options.suite

@@ -3,16 +3,18 @@
 from textwrap import shorten
 from typing import TYPE_CHECKING
 
-from voyant_core.views.words import counted
+from voyant_core.views.words import counted, money
 
 if TYPE_CHECKING:
     from voyant_core.evaluate.importing.importer import Imported
     from voyant_core.evaluate.improve.ablate import Ablation
     from voyant_core.evaluate.improve.comparison import Comparison, Result
+    from voyant_core.evaluate.improve.early_stop import Look
     from voyant_core.evaluate.improve.optimize import Optimization
     from voyant_core.evaluate.improve.simulation import Simulation
 
 _WIDTH = 220
+_HALF_AXIS = 20
 
 
 def import_text(result: "Imported") -> str:
@@ -43,13 +45,34 @@ def comparison_text(comparison: "Comparison") -> str:
     for letter, side in (("A", a), ("B", b)):
         lines += [f"ERRORED in {letter}: {name}" for name in side.errored]
     lines += ["", f"A {_side(a)}", f"B {_side(b)}", f"Change: {comparison.difference}"]
-    cost = "unknown" if a.cost is None or b.cost is None else f"{b.cost - a.cost:+.5f}"
     lines.append(
         f"For each turn: {b.tokens - a.tokens:+,.0f} tokens, "
-        f"{(b.model_ms - a.model_ms) / 1000:+.1f} s of model time, cost {cost}"
+        f"{(b.model_ms - a.model_ms) / 1000:+.1f} s of model time"
     )
-    lines += [f"Warning: {warning}" for warning in comparison.warnings]
+    lines.append(cost_text(comparison))
+    if early := comparison.early:
+        lines += [*map(look_text, early.looks), early.savings]
+    lines += [f"Warning: {text}" for text in (*comparison.unreadable, *comparison.warnings)]
     return "\n".join([*lines, comparison.conclusion]).replace("\n\n\n", "\n\n")
+
+
+def cost_text(comparison: "Comparison") -> str:
+    a, b = comparison.a.cost, comparison.b.cost
+    if a is None and b is None:
+        return "Cost: unknown. For a hosted model, LLM_PRICES gives its price."
+    each = ["unknown" if cost is None else money(1000 * cost) for cost in (a, b)]
+    change = f" ({b / a - 1:+.0%})" if a and b is not None else ""
+    spent = f"This comparison cost {money(comparison.spent)}."
+    return f"Cost of 1,000 turns: A {each[0]}, B {each[1]}{change}. {spent}"
+
+
+def look_text(look: "Look") -> str:
+    """The interval on an axis from -100 to +100 points."""
+    low, change, high = (round(_HALF_AXIS * (1 + v)) for v in (look.low, look.change, look.high))
+    marks = ["=" if low <= place <= high else " " for place in range(2 * _HALF_AXIS + 1)]
+    marks[_HALF_AXIS], marks[change] = "|", "o"
+    ends = f"{100 * look.low:+6.1f} to {100 * look.high:+6.1f} points"
+    return f"After {look.pairs:>5,} [{''.join(marks)}] {ends}"
 
 
 def _side(side: "Result") -> str:

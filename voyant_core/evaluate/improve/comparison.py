@@ -3,12 +3,14 @@
 import difflib
 from collections import Counter
 from collections.abc import Sequence
-from statistics import fmean
 
 from voyant_core.errors import InputError
 from voyant_core.evaluate.checks import pairs
+from voyant_core.evaluate.improve.early_stop import EarlyStop, share_of
 from voyant_core.evaluate.inference import Difference, paired
+from voyant_core.evaluate.problems import problems_of
 from voyant_core.evaluate.stats import Rate, rate
+from voyant_core.evaluate.stored_runs import load_results
 from voyant_core.prompts import FILES, Prompts
 from voyant_core.records import Displayable, Plan, Record, Stage, Turn
 from voyant_core.store import Store
@@ -41,6 +43,8 @@ class Change(Record):
 
 
 class Comparison(Record, Displayable):
+    """`spent` is what its live calls cost, in dollars, and `unreadable` the suite's bad rows."""
+
     a: Result
     b: Result
     prompt_diff: str
@@ -48,10 +52,26 @@ class Comparison(Record, Displayable):
     changes: tuple[Change, ...]
     warnings: tuple[str, ...]
     conclusion: str
+    early: EarlyStop | None = None
+    spent: float = 0
+    unreadable: tuple[str, ...] = ()
 
     @property
     def regressed(self) -> bool:
         return self.difference.finding == "worse"
+
+    @property
+    def obstacle(self) -> str | None:
+        """Why B is not cleared, if it is not. `voyant compare` fails in just these cases."""
+        if self.regressed:
+            return self.conclusion
+        if set(self.b.errored) - set(self.a.errored):
+            return "Conversations errored, so this comparison cannot clear B."
+        if not self.difference.pairs:
+            return "No conversation passed or failed on both sides, so nothing can clear B."
+        return (
+            "Rows of the suite could not be read, so B is not cleared." if self.unreadable else None
+        )
 
 
 def diff(before: Prompts, after: Prompts) -> str:
@@ -70,22 +90,26 @@ def diff(before: Prompts, after: Prompts) -> str:
 
 
 class _Stored:
-    def __init__(self, store: Store, name: str, run_id: str) -> None:
+    def __init__(self, store: Store, name: str, run_id: str, only: Sequence[str] | None) -> None:
         self.store, self.name, self.run_id = store, name, run_id
         [self.run] = store.rows("SELECT * FROM runs WHERE id = ?", [run_id])
-        hashes = (self.run["meta_agent_hash"], self.run["verify_hash"])
-        self.prompts = store.prompts(dict(zip(FILES, hashes, strict=True)))
-        self.plays: dict[str, dict[int, str]] = {}
-        for row in store.rows("SELECT * FROM outcomes WHERE run_id = ?", [run_id]):
-            self.plays.setdefault(row["conversation_id"], {})[row["repeat"]] = row["status"]
+        self.hashes = dict(
+            zip(FILES, (self.run["meta_agent_hash"], self.run["verify_hash"]), strict=True)
+        )
+        plays = load_results(store, run_id).plays
+        self.plays = {
+            name: {play.repeat: play.status for play in plays[name]}
+            for name in (plays if only is None else only)
+            if plays[name]
+        }
+        shares = {name: share_of(plays[name]) for name in self.plays}
+        self.shares = {name: share for name, share in shares.items() if share is not None}
         self.errored = {name for name, plays in self.plays.items() if "errored" in plays.values()}
-
-    def share(self, name: str) -> float:
-        return fmean(status == "passed" for status in self.plays[name].values())
 
     def result(self, names: Sequence[str]) -> Result:
         [usage] = self.store.rows(
-            """SELECT coalesce(avg(tokens), 0) AS tokens, avg(cost) AS cost,
+            """SELECT coalesce(avg(tokens), 0) AS tokens, 
+            if(count(cost) = count(*), avg(cost), NULL) AS cost,
             coalesce(avg(model_ms), 0) AS model_ms FROM turns
             WHERE run_id = ? AND conversation_id IN (SELECT unnest(?::VARCHAR[]))""",
             [self.run_id, names],
@@ -112,41 +136,65 @@ class _Stored:
         return found
 
 
-def compare_runs(store: Store, first: tuple[str, str], second: tuple[str, str]) -> Comparison:
-    """Each side is a name and a run id. A conversation that errored on either is set apart."""
-    a, b = _Stored(store, *first), _Stored(store, *second)
+def compare_runs(
+    store: Store,
+    first: tuple[str, str],
+    second: tuple[str, str],
+    early: EarlyStop | None = None,
+    only: Sequence[str] | None = None,
+) -> Comparison:
+    """Each side is a name and a run id. A conversation that errored on either is set apart.
+
+    After an `early` stop, its test decides, on `only` the conversations that it counted.
+    """
+    a, b = _Stored(store, *first, only), _Stored(store, *second, only)
     if a.run["plan_only"] != b.run["plan_only"]:
         raise InputError("a plan-only run cannot be compared with a full one")
     shared = a.plays.keys() & b.plays.keys()
     if not shared:
         raise InputError(f"{a.name} and {b.name} have no conversation in common")
-    names = sorted(shared - a.errored - b.errored)
-    difference = paired([a.share(n) for n in names], [b.share(n) for n in names])
-    fixed = {n: b.share(n) > a.share(n) for n in names if b.share(n) != a.share(n)}
+    names = sorted(a.shares.keys() & b.shares.keys())
+    fixed = {n: b.shares[n] > a.shares[n] for n in names if b.shares[n] != a.shares[n]}
     before = a.turns({n: "failed" if better else "passed" for n, better in fixed.items()})
     after = b.turns({n: "passed" if better else "failed" for n, better in fixed.items()})
     changes = [_change(n, better, before[n], after[n]) for n, better in fixed.items()]
+    if early:
+        difference = _sequential(early, bool(changes))
+    else:
+        difference = paired([a.shares[n] for n in names], [b.shares[n] for n in names])
     return Comparison(
         a=a.result(names),
         b=b.result(names),
-        prompt_diff=diff(a.prompts, b.prompts),
+        prompt_diff=diff(store.prompts(a.hashes), store.prompts(b.hashes)),
         difference=difference,
         changes=tuple(sorted(changes, key=lambda change: change.fixed)),
-        warnings=tuple(_warnings(a, b, len(shared), len(shared) - len(names))),
-        conclusion=_conclusion(difference, changes, a.name, b.name),
+        warnings=tuple(_warnings(a, b, shared, len(names))),
+        conclusion=_conclusion(difference, changes, (a.name, b.name), early),
+        early=early,
     )
 
 
-def _warnings(a: _Stored, b: _Stored, shared: int, errored: int) -> list[str]:
-    warnings = []
+def _sequential(early: EarlyStop, any_differ: bool) -> Difference:
+    """The fixed test is never asked as well: two chances to err would add up."""
+    last = early.looks[-1]
+    settled = early.finding or (last.pairs and not any_differ)
+    finding = early.finding if early.finding in ("better", "worse") else "unchanged"
+    fields = {"p_value": early.p_value, "finding": finding if settled else "cannot tell"}
+    return Difference.model_validate(last.model_dump() | fields)
+
+
+def _warnings(a: _Stored, b: _Stored, shared: set[str], compared: int) -> list[str]:
+    warnings, errored = [], len(shared & (a.errored | b.errored))
     if a.plays.keys() != b.plays.keys():
         warnings.append(
             f"The runs hold {len(a.plays)} and {len(b.plays)} conversations. "
-            f"They are compared on the {shared} that they share."
+            f"They are compared on the {len(shared)} that they share."
         )
     if errored:
         warnings.append(f"{errored} errored on one side or both, and are left out of the rates.")
-    rulers = [(side.prompts.verify.hash, side.run["judge_model"]) for side in (a, b)]
+    if skipped := len(shared) - compared - errored:
+        warnings.append(f"{skipped} have no check on the plan, and are left out of the rates.")
+    rulers = [(side.hashes["verify.md"], side.run["judge_model"]) for side in (a, b)]
     if rulers[0] != rulers[1] and not a.run["plan_only"]:
         what = "verify.md" if rulers[0][0] != rulers[1][0] else "the judge's model"
         warnings.append(
@@ -158,12 +206,7 @@ def _warnings(a: _Stored, b: _Stored, shared: int, errored: int) -> list[str]:
 
 def _change(name: str, fixed: bool, before: list[Turn], after: list[Turn]) -> Change:
     failing = before if fixed else after
-    problems = tuple(
-        f"turn {turn.index}, {check.kind}: expected {check.expected}; got {check.actual}"
-        for turn in failing
-        for check in turn.checks
-        if check.status == "failed"
-    )
+    problems = tuple(str(problem) for turn in failing for problem in problems_of(turn))
     # Runs that never part differ in their expectations, so show the turn that failed.
     turn = next(turn for turn in failing if turn.failed_stage)
     parting: tuple[Stage, str, str] = (turn.failed_stage or "plan", turn.reply, turn.reply)
@@ -194,7 +237,7 @@ def _outputs(turn: Turn) -> dict[Stage, str]:
         "plan": _plan(turn.plan) if turn.plan else "",
         "act": "; ".join(f"{r.tool}: {r.result or r.detail}" for r in turn.receipts),
         "blend": turn.draft or "",
-        "verify": f"{turn.verdict}: {turn.reply}",
+        "verify": f"{turn.verdict or 'not verified'}: {turn.reply}",
     }
 
 
@@ -205,15 +248,24 @@ def _plan(plan: Plan) -> str:
     return "; ".join(filter(None, parts))
 
 
-def _conclusion(difference: Difference, changes: Sequence[Change], a: str, b: str) -> str:
-    fixed = sum(change.fixed for change in changes)
+def _conclusion(
+    difference: Difference,
+    changes: Sequence[Change],
+    names: tuple[str, str],
+    early: EarlyStop | None,
+) -> str:
+    (a, b), fixed = names, sum(change.fixed for change in changes)
     tally = f"{fixed} fixed and {len(changes) - fixed} broke, of {difference.pairs}"
     if difference.finding in ("better", "worse"):
         stages = Counter(c.stage for c in changes if c.fixed == (difference.finding == "better"))
         where = f"mostly from the {stages.most_common(1)[0][0]} stage"
         return f"{b} is {difference.finding} than {a}: {tally}, {where}."
+    if early and early.finding:
+        return f"No change larger than {early.margin:g} points: {tally}."
     if difference.finding == "unchanged":
         return f"Unchanged: all {difference.pairs} conversations came out the same."
     if not difference.pairs:
-        return "Cannot tell: every shared conversation errored."
+        return "Cannot tell: every shared conversation errored or was skipped."
+    if early:
+        return f"Cannot tell ({tally}). Without --early, less evidence is needed; the calls replay."
     return f"Cannot tell ({tally}); about {difference.more_needed} more conversations would."
