@@ -94,7 +94,7 @@ async def optimize_async(
     pairs = [
         (a.passed, b.passed)
         for a, b in zip(before, after, strict=True)
-        if not (a.errored or b.errored)
+        if not (a.errored or b.errored or a.skipped or b.skipped)
     ]
     difference = paired([a for a, _ in pairs], [b for _, b in pairs])
     best = adapter.prompts(watch.best)
@@ -112,7 +112,7 @@ async def optimize_async(
         edits_kept=watch.kept,
         before=rate(enumerate(a for a, _ in pairs)),
         after=rate(enumerate(b for _, b in pairs)),
-        errored=len(held_out) - len(pairs),
+        errored=sum(a.errored or b.errored for a, b in zip(before, after, strict=True)),
         difference=difference,
         candidate=folder,
         prompt_diff=changes,

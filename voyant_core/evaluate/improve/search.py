@@ -10,7 +10,7 @@ from gepa.core.adapter import EvaluationBatch
 
 from voyant_core.errors import InputError
 from voyant_core.evaluate.golden import Conversation
-from voyant_core.evaluate.improve.trial import trial
+from voyant_core.evaluate.improve.trial import token_limit, trial
 from voyant_core.evaluate.player import outcome_of
 from voyant_core.evaluate.runner import Job
 from voyant_core.llm.models import Models
@@ -40,9 +40,12 @@ class Example:
 
 @dataclass(frozen=True)
 class Scored:
+    """A conversation with no check on its plan is `skipped` in a plan-only search."""
+
     passed: bool
     errored: bool
     report: Report
+    skipped: bool = False
 
 
 @dataclass
@@ -93,12 +96,13 @@ class Search:
         self, batch: list[Example], candidate: Candidate, capture_traces: bool = False
     ) -> EvaluationBatch[Scored, None]:
         scored = self.wait(self.score(batch, candidate))
-        return EvaluationBatch([None] * len(batch), [float(s.passed) for s in scored], scored)
+        scores = [float(s.passed or s.skipped) for s in scored]  # no edit can mend a skipped one
+        return EvaluationBatch([None] * len(batch), scores, scored)
 
     def make_reflective_dataset(
         self, candidate: Candidate, eval_batch: Any, components_to_update: list[str]
     ) -> dict[str, list[Report]]:
-        failures = [scored.report for scored in eval_batch.trajectories if not scored.passed]
+        failures = [s.report for s in eval_batch.trajectories if not (s.passed or s.skipped)]
         return dict.fromkeys(components_to_update, failures)
 
     def propose_new_texts(
@@ -116,8 +120,9 @@ class Search:
             {"role": "system", "content": workbench_prompt("reflect")},
             {"role": "user", "content": f"Failures:\n{cases}\n\nSection:\n{body}"},
         )
+        limit = token_limit(self.job.prompts, _MAX_TOKENS)
         request = Request(
-            "reflect", self.reflection_model, messages, _MAX_TOKENS, prompt_file="workbench.md"
+            "reflect", self.reflection_model, messages, limit, prompt_file="workbench.md"
         )
         with suppress(ModelError, InputError):
             text = _FENCE.sub("", await self.models.ask(request, text_of, []))
@@ -138,4 +143,5 @@ def _played(turns: Sequence[Turn]) -> Scored:
     outcome = outcome_of(turns)
     report = {"Message": " / ".join(turn.message for turn in turns)}
     report["Problem"] = " | ".join(outcome.problems)
-    return Scored(outcome.status == "passed", outcome.status == "errored", report)
+    status = outcome.status
+    return Scored(status == "passed", status == "errored", report, status == "skipped")

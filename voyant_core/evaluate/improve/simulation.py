@@ -13,6 +13,7 @@ from voyant_core.agent.turn import Scene, take_turn
 from voyant_core.blocking import blocking
 from voyant_core.errors import InputError, nearest
 from voyant_core.evaluate.freeze import save_as_golden
+from voyant_core.evaluate.improve.trial import token_limit
 from voyant_core.evaluate.stats import Rate, rate
 from voyant_core.files import digest
 from voyant_core.llm.models import Mode, Models
@@ -57,6 +58,7 @@ class _Traveller:
     goal: str
     manner: str
     models: Models
+    max_tokens: int
 
     async def speak(self, turns: Sequence[Turn]) -> str:
         said = [f"Traveller: {t.message}\nAssistant: {one_line(t.reply)}" for t in turns]
@@ -76,7 +78,7 @@ class _Traveller:
             "simulate",
             self.models.settings.model,
             messages,
-            _MAX_TOKENS,
+            self.max_tokens,
             prompt_file="workbench.md",
         )
         return await self.models.ask(request, in_role, [])
@@ -90,6 +92,7 @@ async def simulate_async(
     today: dt.date | None = None,
     mode: Mode = "auto",
     max_calls: int | None = None,
+    max_cost: float | None = None,
 ) -> Simulation:
     """One conversation for each manner. Those that fail go to `golden/review/`.
 
@@ -102,12 +105,13 @@ async def simulate_async(
     if not goal.strip():
         raise InputError("give the traveller a goal")
     settings = Settings.load().given(auto_verify=True)
-    models, prompts = Models(settings, None, mode, max_calls), Prompts.load(settings.prompts)
+    models = Models(settings, None, mode, max_calls, max_cost)
+    prompts = Prompts.load(settings.prompts)
     store, journeys = Store(settings=settings), []
     marks: list[tuple[str, bool]] = []
     try:
         for manner in manners:
-            traveller = _Traveller(goal, manner, models)
+            traveller = _Traveller(goal, manner, models, token_limit(prompts, _MAX_TOKENS))
             played, slip = await _talk(traveller, turns, today or dt.date.today(), prompts, store)
             verdicts = [turn.verifications[0].verdict for turn in played if turn.verifications]
             marks += [(manner, verdict == "fail") for verdict in verdicts if verdict != "error"]

@@ -11,6 +11,8 @@ from voyant_core.llm.recordings import Recordings
 from voyant_core.prompts import Prompts
 from voyant_core.records import Turn
 
+_ROOM_TO_REASON = 1000
+
 
 def trial_models(job: Job) -> Models:
     """Models that read the suite's recordings and, unless a folder is named, add to the store's."""
@@ -18,6 +20,12 @@ def trial_models(job: Job) -> Models:
     if not job.options.recordings:
         models.recordings = Recordings(job.settings.store / "recordings", [job.recordings])
     return models
+
+
+def token_limit(prompts: Prompts, usual: int) -> int:
+    """A helper's limit. Prompts that leave their planner room to reason leave it the same."""
+    planner = prompts.meta_agent.settings("plan").max_tokens or 0
+    return planner if planner >= _ROOM_TO_REASON else usual
 
 
 async def trial(
