@@ -10,15 +10,17 @@ from typing import Any
 import yaml
 from pydantic import ValidationError
 
+from voyant_core import extensions
 from voyant_core.agent.assistant import LONGEST_MESSAGE
 from voyant_core.blocking import blocking
 from voyant_core.errors import InputError
+from voyant_core.evaluate.importing.logged_turns import CHANNEL
 from voyant_core.evaluate.player import play
 from voyant_core.evaluate.suite import read_suite
 from voyant_core.files import digest, read_text, write_text
 from voyant_core.llm.models import Models
 from voyant_core.prompts import Prompts
-from voyant_core.records import Displayable, Receipt, Record, ToolCall, Turn
+from voyant_core.records import Displayable, Plan, Receipt, Record, ToolCall, Turn
 from voyant_core.redaction import redact, redact_data
 from voyant_core.settings import Settings
 from voyant_core.store import Store
@@ -80,7 +82,7 @@ async def freeze_thread_async(
         names = [row["thread_id"] for row in store.rows(_SIMILAR, [thread])]
         close = ", ".join(get_close_matches(thread, names, cutoff=0)) or "none yet"
         raise InputError(f"the store has no thread '{thread}'. Nearest: {close}.")
-    imported, root = turns[0].channel == "import", store.settings.root
+    imported, root = turns[0].channel == CHANNEL, store.settings.root
     tag = "from-logs" if imported else "from-chat"
     path = save_as_golden(turns, out, tags=[tag], settings=store.settings)
     if imported:
@@ -114,6 +116,7 @@ def save_as_golden(
     test fails until the fault is mended. Raises InputError rather than overwrite a file.
     """
     settings = settings or Settings.load()
+    extensions.load(settings.root)
     turns = [turn for turn in turns if not turn.error]
     if not turns:
         raise InputError("this thread has no answered turn to save")
@@ -186,7 +189,7 @@ def world_of(turns: Sequence[Turn]) -> list[Fixture]:
 
 
 def _foreign(turns: Sequence[Turn]) -> list[Fixture]:
-    """The calls of another agent's tools, which a golden file could not be read with."""
+    """The calls of tools that this workspace lacks, which a golden file could not be read with."""
     return [
         _answer(receipt, receipt.args)
         for turn in turns
@@ -196,7 +199,7 @@ def _foreign(turns: Sequence[Turn]) -> list[Fixture]:
 
 
 def _is_foreign(receipt: Receipt, turn: Turn) -> bool:
-    return turn.channel == "import" and (receipt.tool not in all_tools() or not _fixture(receipt))
+    return receipt.tool not in all_tools() or (turn.channel == CHANNEL and not _fixture(receipt))
 
 
 def _frozen(turn: Turn) -> Iterator[Receipt]:
@@ -205,7 +208,7 @@ def _frozen(turn: Turn) -> Iterator[Receipt]:
     Such a tool runs again for real, since freezing it would drop the receipts of its own calls.
     Those come just before its own, and are the ones that the model did not ask for.
     """
-    asked = [call.tool for call in turn.plan.calls] if turn.plan else []
+    asked = [call.tool for call in _due(turn.plan)] if turn.plan else []
     for response in {call.key: call.response for call in turn.model_calls}.values():
         asked += [call.get("function", {}).get("name") for call in response.get("tool_calls", ())]
     nested = False
@@ -214,6 +217,10 @@ def _frozen(turn: Turn) -> Iterator[Receipt]:
         if tool and not (outer and nested and tool.offline):
             yield receipt
         asked, nested = asked[outer:], not outer
+
+
+def _due(plan: Plan) -> list[ToolCall]:
+    return [call for call in plan.calls if call not in plan.waiting]
 
 
 def _fixture(receipt: Receipt) -> Fixture | None:
@@ -245,7 +252,7 @@ def _expectations(turn: Turn) -> dict[str, Any]:
     """Nothing is expected that rests on a tool which this workspace lacks."""
     own = [receipt for receipt in turn.receipts if not _is_foreign(receipt, turn)]
     logged = [ToolCall(tool=receipt.tool, args=receipt.args) for receipt in own]
-    planned = (() if turn.plan.consent else turn.plan.calls) if turn.plan else logged
+    planned = _due(turn.plan) if turn.plan else logged
     verification = turn.verification
     held = verification is not None and turn.delivery != "withheld"
     claims = verification.claims if verification and held else ()
@@ -281,7 +288,7 @@ def _fits(tool: str, args: dict[str, Any]) -> bool:
 
 
 def _name(turns: Sequence[Turn]) -> str:
-    title = turns[0].thread_id if turns[0].channel == "import" else turns[0].message
+    title = turns[0].thread_id if turns[0].channel == CHANNEL else turns[0].message
     words = re.findall(r"[a-z0-9]+", title.lower())[:6]
     return "-".join([*(word[:20] for word in words), digest(turns[-1].id, 4)])
 

@@ -12,7 +12,7 @@ from typing import get_args
 from voyant_core.blocking import blocking
 from voyant_core.errors import InputError, RunError
 from voyant_core.evaluate.importing.json_records import read_records
-from voyant_core.evaluate.importing.logged_turns import turns_of
+from voyant_core.evaluate.importing.logged_turns import turns_of, verified
 from voyant_core.evaluate.importing.spool import scratch_database
 from voyant_core.evaluate.importing.thread_index import ThreadIndex
 from voyant_core.evaluate.importing.transcripts import Transcripts
@@ -20,15 +20,15 @@ from voyant_core.files import well_formed
 from voyant_core.llm.models import Mode, Models
 from voyant_core.progress import progress
 from voyant_core.prompts import Prompts
-from voyant_core.records import Displayable, ModelCall, Record, Turn, Verdict
+from voyant_core.records import Displayable, Record, Turn, Verdict
 from voyant_core.redaction import redact
 from voyant_core.settings import Settings
 from voyant_core.store import Store
-from voyant_core.verify.case import case_of
 from voyant_core.verify.verifier import Verifier
 
 _AT_ONCE = 8
 _PROBLEMS_KEPT = 1000
+_FOLD_EVERY = 4000  # turns; one long fold at the end would keep all that it wrote in its cache
 
 
 class Imported(Record, Displayable):
@@ -101,6 +101,7 @@ class _Import:
         self.prompts, self.store = Prompts.load(settings.prompts), Store(settings=settings)
         self.counts: Counter[str] = Counter()
         self.problems: list[str] = []
+        self._unfolded = 0
 
     def report(self, cause: str, path: Path, line: int) -> None:
         self.counts["unreadable"] += 1
@@ -137,14 +138,15 @@ class _Import:
     async def verify_and_store(self, turns: Iterator[Turn]) -> None:
         """Turns are stored in order, so that a stop leaves no gap in a thread."""
         room = _AT_ONCE if self.models and not self.models.judge_embedded else 1
+        verifier = Verifier(self.models, self.prompts)
         ahead: deque[asyncio.Task[Turn]] = deque()
         try:
             for turn in turns:
-                ahead.append(asyncio.create_task(self._verified(turn)))
+                ahead.append(asyncio.create_task(verified(turn, verifier)))
                 if len(ahead) == room:
-                    self._save(await ahead.popleft())
+                    await self._save(await ahead.popleft())
             while ahead:
-                self._save(await ahead.popleft())
+                await self._save(await ahead.popleft())
         finally:
             for task in ahead:
                 task.cancel()
@@ -152,19 +154,12 @@ class _Import:
             if self.models:
                 await self.models.close()
 
-    async def _verified(self, turn: Turn) -> Turn:
-        calls: list[ModelCall] = []
-        verification = await Verifier(self.models, self.prompts).verify(case_of(turn), calls)
-        return turn.model_copy(
-            update={
-                "verifications": (verification,),
-                "model_calls": tuple(calls),
-                "prompts": {"verify.md": self.prompts.verify.hash},
-            }
-        )
-
-    def _save(self, turn: Turn) -> None:
+    async def _save(self, turn: Turn) -> None:
         if self.models and turn.verifications[0].judge_verdict == "error":
             self.models.check()
         self.store.save(turn, self.prompts)
         self.counts[str(turn.verdict)] += 1
+        self._unfolded += 1
+        if self._unfolded == _FOLD_EVERY:
+            self._unfolded = 0
+            await asyncio.to_thread(self.store.flush, wait=False)

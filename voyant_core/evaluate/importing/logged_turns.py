@@ -1,4 +1,4 @@
-"""A logged conversation as turns with receipts, not yet verified."""
+"""A logged conversation as turns with receipts."""
 
 import datetime as dt
 import json
@@ -12,9 +12,11 @@ from voyant_core import personal_numbers
 from voyant_core.evaluate.importing.messages import Call, Exchange, Transcript
 from voyant_core.evaluate.importing.thread_index import Place
 from voyant_core.files import well_formed
-from voyant_core.records import Fact, Message, Receipt, Turn
+from voyant_core.records import Fact, Message, ModelCall, Receipt, Turn
 from voyant_core.redaction import redact_data
 from voyant_core.settings import Settings
+from voyant_core.verify.case import case_of
+from voyant_core.verify.verifier import Verifier
 
 CHANNEL = "import"
 SYSTEM_PROMPT = "system prompt"
@@ -60,6 +62,16 @@ def turns_of(
         sizes = [sum(len(f.key) + len(f.value) for f in receipt.facts) for receipt in earlier]
         while len(earlier) > 1 and sum(sizes) > _CARRIED_CHARACTERS:
             del earlier[0], sizes[0]
+
+
+async def verified(turn: Turn, verifier: Verifier) -> Turn:
+    """The turn with this verifier's opinion alone. Its reply stays as it was delivered."""
+    calls: list[ModelCall] = []
+    verification = await verifier.verify(case_of(turn), calls)
+    prompts = {"verify.md": verifier.prompts.verify.hash}
+    return turn.model_copy(
+        update={"verifications": (verification,), "model_calls": tuple(calls), "prompts": prompts}
+    )
 
 
 def _redacted(transcript: Transcript, settings: Settings) -> Transcript:
