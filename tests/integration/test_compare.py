@@ -1,0 +1,144 @@
+"""`voyant compare`: which prompts A is, stopping early, watching and cost."""
+
+import json
+import subprocess
+import time
+
+import papermill
+import pytest
+from support.model_server import Raw, plan
+from support.suites import ROOT, copy_prompts, edit, message_of, start, write_suite
+
+from voyant_core import Assistant, Store
+from voyant_core.evaluate.sequential import shuffled
+
+EDIT = "Prefer the currency route."
+
+
+def number_of(body):
+    return int(message_of(body)[1:].partition(".")[0])
+
+
+@pytest.fixture
+def meta(model, workspace):
+    """meta_agent.md, on a model that misroutes every second conversation once it has the edit."""
+    write_suite(workspace, 14)
+
+    def planned(body):
+        broken = EDIT in body["messages"][0]["content"] and number_of(body) % 2 == 0
+        return plan("currency" if broken else "country")
+
+    model.usual["plan"] = planned
+    return copy_prompts(workspace / "prompts") / "meta_agent.md"
+
+
+def add(path, line=EDIT):
+    edit(path, "# Plan\n", f"# Plan\n{line}\n")
+
+
+def git(*commands):
+    for command in commands:
+        identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+        subprocess.run(["git", *identity, *command.split()], check=True)
+
+
+def test_with_no_history_a_is_what_was_shipped_and_then_what_was_stored(voyant, meta):
+    git("init -q")  # a repository with no commit is no history
+    same = voyant("compare")
+    assert same.code == 0 and "Both sides are the same" in same.out
+    add(meta, "Be brief.")
+    assert "+Be brief." in voyant("compare", "--plan-only").out
+    add(meta)
+    for _ in range(2):  # its own runs do not become A
+        worse = voyant("compare", "--json")
+        assert worse.code == 1 and worse.json["a"]["name"].startswith("stored")
+        assert f"+{EDIT}" in worse.json["prompt_diff"] and "+Be" not in worse.json["prompt_diff"]
+
+
+def test_prompts_that_were_only_chatted_with_count_as_stored(voyant, meta):
+    assert "no prompts that differ" in voyant("compare", "stored").err
+    add(meta)
+    Assistant().ask("Q1.0")
+    edit(meta, EDIT, "Mended.")
+    assert voyant("compare", "--json").json["difference"]["finding"] == "better"
+
+
+def test_the_packaged_sets_are_sides(voyant, model, workspace):
+    write_suite(workspace, 2)
+    result = voyant("compare", "full", "compact", "--json").json
+    assert result["difference"]["pairs"] == 2 and "-assists: []" in result["prompt_diff"]
+
+
+def test_a_revision_from_before_the_prompts_moved_is_found(voyant, meta, workspace):
+    copy_prompts(workspace / "voyant_core" / "prompts")
+    git("init -q", "add voyant_core", "commit -qm release")
+    add(meta)
+    assert voyant("compare", "HEAD").code == 1
+
+
+def test_early_stops_in_the_drawn_order_and_does_not_judge_what_has_failed(
+    voyant, meta, model, workspace
+):
+    write_suite(workspace, 60)
+    first = voyant("eval", "--no-report", "--json").json["run_id"]
+    order = shuffled([f"c{n}" for n in range(60)], seed=3)
+    needed = [place for place, name in enumerate(order, 1) if int(name[1:]) % 2 == 0][6]
+    add(meta)
+    model.requests.clear()
+    result = voyant("compare", "--early", "--seed", "3", "--concurrency", "1", "--json")
+    early = result.json["early"]
+    assert (result.code, result.json["difference"]["pairs"], early["played"]) == (1, needed, needed)
+    assert early["calls"]["plan"] == len(model.sent("plan")) == needed and not model.sent("verify")
+    assert early["saved"] == round(len(model.requests) * (60 - needed) / needed)
+    assert early["looks"][0]["high"] > 0 >= early["looks"][-1]["high"]
+    assert [change["stage"] for change in result.json["changes"]] == ["plan"] * 7
+    at_once = voyant("compare", first, "working", "--early", "--seed", "3")
+    assert f"0 fixed and 7 broke, of {needed}" in at_once.out and "Stopped after" in at_once.out
+    assert not Store().rows("FROM runs WHERE status = 'running'")
+
+
+def test_early_can_say_that_no_change_is_large(voyant, meta, workspace):
+    write_suite(workspace, 40)
+    add(meta, "Be brief.")
+    result = voyant("compare", "--early", "--margin", "25", "--plan-only")
+    assert result.code == 0 and "No change larger than 25 points" in result.out
+    assert "of 40 conversations" in result.out
+    assert "goes with --early" in voyant("compare", "--margin", "25").err
+
+
+def test_early_clears_nothing_after_an_error_or_a_spent_limit(voyant, meta, model):
+    add(meta)
+    assert voyant("compare", "--early", "--max-calls", "5").code == 3
+    assert len(model.requests) <= 5
+    model.usual["plan"] = lambda body: Raw(status=400) if "Odd." in str(body) else plan()
+    edit(meta, EDIT, "Odd.")
+    assert voyant("compare", "compact", "--early", "--tag", "c1").code == 3
+
+
+def test_cost_is_shown_for_each_side(voyant, meta, model, monkeypatch):
+    monkeypatch.setenv("LLM_PRICES", "scripted=1/5,dear=2/10")
+    result = voyant("compare", "working", "model:dear", "--plan-only", "--tag", "c1")
+    # A call has 100 tokens in and 20 out.
+    assert "A $0.2000, B $0.4000 (+100%). This comparison cost $0.0006." in result.out
+
+
+def test_watching_holds_each_save_against_the_start(meta):
+    with start("compare", "--watch", "--early", "--plan-only", "--json") as process:
+        try:
+            while "Watching" not in (line := process.stderr.readline()):
+                assert line
+            time.sleep(0.05)
+            add(meta)
+            assert json.loads(process.stdout.readline())["difference"]["finding"] == "worse"
+        finally:
+            process.terminate()
+
+
+@pytest.mark.parametrize("fault", ["worse", "errored"])
+def test_the_notebook_fails_when_the_command_would(meta, model, workspace, fault):
+    add(meta)
+    if fault == "errored":
+        model.usual["plan"] = lambda b: "?" if EDIT in str(b) and not number_of(b) else plan()
+    with pytest.raises(papermill.PapermillExecutionError, match=fault):
+        notebook = ROOT / "notebooks" / "compare.ipynb"
+        papermill.execute_notebook(notebook, workspace / "out.ipynb", {"plan_only": True})
