@@ -120,6 +120,53 @@ TOOL = {
     "gen_ai.tool.call.result": json.dumps(FARES),
 }
 AGENT = chat(0, 1, "invoke_agent") | {"gen_ai.output.messages": json.dumps(PARTS[3:4])}
+
+
+def tagged(value):
+    """A value as OTLP wraps it."""
+    if isinstance(value, dict):
+        pairs = [{"key": key, "value": tagged(inner)} for key, inner in value.items()]
+        return {"kvlistValue": {"values": pairs}}
+    if isinstance(value, list):
+        return {"arrayValue": {"values": list(map(tagged, value))}}
+    return {} if value is None else {"stringValue": value}
+
+
+def events():
+    """A call's messages as named events, each without its role."""
+    *heard, _ = OPENAI
+    names = [f"gen_ai.{message['role']}.message" for message in heard]
+    bodies = [{k.removeprefix("tool_call_"): v for k, v in m.items() if k != "role"} for m in heard]
+    return [*zip(names, bodies, strict=True), ("gen_ai.choice", {"message": OPENAI[-1]})]
+
+
+def stateful(link):
+    """Calls of the Responses API that hold only what is new, the newest first."""
+    steps = [(ASKED, RESPONSES[1]), ([RESPONSES[2]], RESPONSES[3]), (AGAIN, OPENAI[-1])]
+    return [
+        {"request": {"instructions": SYSTEM, "input": heard, **link(n)}}
+        | {"response": {"id": f"resp_{n}", "created_at": 1772400000 + n, "output": [output]}}
+        for n, (heard, output) in enumerate(steps)
+    ][::-1]
+
+
+IDS = {"traceId": "a", "spanId": "s"}
+SILENT = {**IDS, "attributes": {"gen_ai.operation.name": "chat"}}
+HOSTED = [
+    {"type": "mcp_list_tools", "server_label": "rail", "tools": []},
+    {"type": "reasoning", "summary": [], "content": None},
+    {"type": "mcp_call", "id": "m", **FUNCTION, "output": json.dumps(FARES), "error": None},
+]
+CUSTOM = {"id": "c", "type": "custom", "custom": {"name": "fares", "input": json.dumps(ARGS)}}
+SERVED = [
+    {"type": "server_tool_call", "id": "c", "name": "fares", "server_tool_call": ARGS},
+    {"type": "server_tool_call_response", "id": " c", "server_tool_call_response": FARES},
+    *text(ANSWER, "content"),
+]
+PICTURE = {"type": "image", "source": {"type": "base64", "data": "AAAA"}}
+PICTURED = [
+    {"type": "tool_result", "tool_use_id": "c", "content": [*text(json.dumps(FARES)), PICTURE]}
+]
 LOGS = {
     "openai": [{"id": "t", "messages": OPENAI}],
     "bare list": [OPENAI],
@@ -130,6 +177,43 @@ LOGS = {
         {"system": SYSTEM, "messages": ANTHROPIC[:-1], "response": ANTHROPIC[-1]}
     ],
     "responses": [{"instructions": SYSTEM, "input": RESPONSES, "output": OPENAI[-1:]}],
+    "hosted tools": [{"instructions": SYSTEM, "input": [RESPONSES[0], *HOSTED, *OPENAI[4:]]}],
+    "responses in a chain": stateful(
+        lambda n: {"previous_response_id": f"resp_{n - 1}" if n else None}
+    ),
+    "responses in a conversation": stateful(lambda n: {"conversation": {"id": "t"}}),
+    "a custom tool, and speech": [
+        [
+            *OPENAI[:2],
+            said("assistant", None, tool_calls=[CUSTOM]),
+            *OPENAI[3:-1],
+            said("assistant", None, audio={"transcript": WRONG}),
+        ]
+    ],
+    "texts with a value": [[*OPENAI[:-1], said("assistant", text({"value": WRONG}))]],
+    "a picture in a result": [
+        {"system": SYSTEM, "messages": [*ANTHROPIC[:2], said("user", PICTURED), *ANTHROPIC[3:]]}
+    ],
+    "messages in envelopes": [{"sessionId": "t", "message": m} for m in OPENAI[:1] + ANTHROPIC],
+    "a traced call": [{"trace_id": "a", "input": OPENAI[:-1], "output": OPENAI[-1]}],
+    "otlp log records": [
+        {"resourceSpans": [{"scopeSpans": [{"spans": [SILENT]}]}]},
+        {"logRecords": [{**IDS, "eventName": n, "body": tagged(body)} for n, body in events()]},
+    ],
+    "printed log records": [
+        {"trace_id": "a", "span_id": "s", "attributes": {"event.name": name}, "body": body}
+        for name, body in events()
+    ],
+    "an event with the details": [SILENT, {**IDS, "attributes": chat(0, 5)}],
+    "jaeger": [
+        {"traceID": "a", "startTime": 1772400000 * 10**6}
+        | {"tags": [{"key": key, "value": value} for key, value in chat(0, 5).items()]}
+    ],
+    "a provider's own tool": [
+        {"endTime": [1772400000, 5]}
+        | chat(0, 5)
+        | {"gen_ai.input.messages": [PARTS[0], {"role": "assistant", "parts": SERVED}, PARTS[4]]}
+    ],
     "requests": requests(),
     "requests of a thread": requests(conversation_id="t"),
     "otlp": [otlp(("b", 3, chat(0, 5)), ("a", 0, {"url.path": "/"})), otlp(("a", 2, chat(0, 3)))],
@@ -205,6 +289,41 @@ def test_a_log_reads_alike_however_it_was_saved(workspace, name, kind):
         return [record for _, record in json_records.read_records(workspace / name)]
 
     assert read(name) == read("log.jsonl") and len(read(name)) == 3
+
+
+def test_searches_documents_and_citations_are_evidence(load):
+    found = [{"type": "web_search_result", "title": "Fares", "encrypted_content": "c2VjcmV0"}]
+    cited = {"type": "text", "text": "costs €41", "citations": [{"cited_text": "RJ 73: €41"}]}
+    blocks = [
+        {"type": "server_tool_use", "id": "s", "name": "web_search", "input": {"query": "Graz"}},
+        {"type": "web_search_tool_result", "tool_use_id": "s", "content": found},
+        *[*text("RJ 73 "), cited, *text(", and a bicycle €12.")],
+    ]
+    document = {"type": "document", "source": {"type": "text", "data": "A bicycle is €12."}}
+    files = {"type": "file_search_call", "queries": ["Graz"], "results": [{"text": "RJ 73: €41"}]}
+    searched = [{"type": "web_search_call", "action": {"query": "Graz"}}, files, OPENAI[4]]
+    log = [
+        {
+            "id": "a",
+            "messages": [said("user", [document, *text(ASKED)]), said("assistant", blocks)],
+        },
+        {"conversation_id": "b", "input": ASKED, "output": searched},
+    ]
+    assert load(log, "--no-judge").json["verdicts"]["pass"] == 2
+    first, second = sorted(Store().turns(), key=lambda turn: turn.thread_id)
+    assert first.reply == "RJ 73 costs €41, and a bicycle €12."
+    assert [r.tool for r in first.receipts] == ["document", "web_search", "citations"]
+    assert "c2VjcmV0" not in str(first)
+    statuses = [(receipt.tool, receipt.status) for receipt in second.receipts]
+    assert statuses == [("web_search", "empty"), ("file_search", "ok")]
+
+
+def test_a_call_whose_start_is_not_in_the_log_is_reported(load):
+    orphan = stateful(lambda n: {"previous_response_id": "resp_gone"})[1]
+    result = load([orphan], "--no-judge")
+    assert (
+        result.code == 2 and "log.jsonl:1: no message" in result.err and "resp_gone" in result.err
+    )
 
 
 def test_bad_lines_are_named_and_the_rest_is_kept(load, monkeypatch):

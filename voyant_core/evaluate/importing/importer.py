@@ -87,8 +87,9 @@ async def import_logs_async(
         await asyncio.to_thread(job.store.flush)
     counts = {name: job.counts[name] for name in Imported.model_fields}
     verdicts = {verdict: job.counts[verdict] for verdict in get_args(Verdict)}
+    problems = [str(InputError(cause, path, line)) for path, line, cause in sorted(job.problems)]
     return Imported.model_validate(
-        counts | {"verdicts": verdicts, "judged": judge, "problems": job.problems}
+        counts | {"verdicts": verdicts, "judged": judge, "problems": problems}
     )
 
 
@@ -100,15 +101,13 @@ class _Import:
         self.settings, self.models, self.today = settings, models, today
         self.prompts, self.store = Prompts.load(settings.prompts), Store(settings=settings)
         self.counts: Counter[str] = Counter()
-        self.problems: list[str] = []
+        self.problems: list[tuple[Path, int, str]] = []
         self._unfolded = 0
 
     def report(self, cause: str, path: Path, line: int) -> None:
         self.counts["unreadable"] += 1
         if len(self.problems) < _PROBLEMS_KEPT:
-            self.problems.append(
-                str(InputError(redact(well_formed(cause), self.settings), path, line))
-            )
+            self.problems.append((path, line, redact(well_formed(cause), self.settings)))
 
     def due(
         self, transcripts: Transcripts, total: int, database: sqlite3.Connection

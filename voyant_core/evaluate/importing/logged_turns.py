@@ -9,7 +9,8 @@ from dataclasses import replace
 from typing import Any
 
 from voyant_core import personal_numbers
-from voyant_core.evaluate.importing.messages import Call, Exchange, Transcript
+from voyant_core.evaluate.importing.blocks import Call
+from voyant_core.evaluate.importing.messages import Exchange, Transcript
 from voyant_core.evaluate.importing.thread_index import Place
 from voyant_core.files import well_formed
 from voyant_core.records import Fact, Message, ModelCall, Receipt, Turn

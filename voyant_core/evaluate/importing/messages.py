@@ -1,15 +1,30 @@
 """Messages as OpenAI, Anthropic and OpenTelemetry write them, gathered into exchanges."""
 
 import datetime as dt
-import json
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
-
 from voyant_core.errors import nearest
+from voyant_core.evaluate.importing.blocks import (
+    Call,
+    blocks_of,
+    call_of,
+    documents_in,
+    is_call,
+    is_result,
+    joined,
+    result_of,
+    text_of,
+)
+from voyant_core.evaluate.importing.log_fields import (
+    Fields,
+    decoded,
+    fields_of,
+    first,
+    time_of,
+    word,
+)
 
 _ROLES = {
     **dict.fromkeys(("system", "developer"), "system"),
@@ -17,22 +32,7 @@ _ROLES = {
     **dict.fromkeys(("assistant", "ai", "model"), "assistant"),
     **dict.fromkeys(("tool", "function"), "tool"),
 }
-_TEXTS = ("text", "input_text", "output_text", "refusal")
-_CALLS = ("tool_use", "tool_call", "function_call", "function")
-_RESULTS = ("tool_result", "tool_call_response", "function_call_output")
-_UNSPOKEN = ("thinking", "redacted_thinking", "reasoning")
-_MOMENT = TypeAdapter(dt.datetime)
-
-
-@dataclass
-class Call:
-    """A tool call. `result` is text or any JSON value, and None if the log has none."""
-
-    id: str
-    tool: str
-    args: dict[str, Any]
-    result: Any = None
-    failed: bool = False
+_CONTENTS = {"content", "parts", "refusal", "audio", "tool_calls", "function_call"}
 
 
 @dataclass
@@ -72,149 +72,76 @@ def transcript_of(messages: Sequence[Any], system: Any = None) -> Transcript:
     return transcript
 
 
-def fields_of(value: Any) -> dict[str, Any]:
-    """An object with its keys in lower case."""
-    if not isinstance(value, dict):
-        raise ValueError(f"expected a JSON object, not {json.dumps(value)[:40]}")
-    return {key.strip().lower(): inner for key, inner in value.items()}
-
-
-def first(fields: dict[str, Any], *names: str) -> Any:
-    """The first of these fields that has a value."""
-    return next((fields[name] for name in names if fields.get(name) not in (None, "")), None)
-
-
-def decoded(value: Any) -> Any:
-    """The JSON value in a text that holds one; anything else as it is."""
-    if isinstance(value, str) and value.lstrip().startswith(("[", "{")):
-        with suppress(ValueError, RecursionError):
-            return json.loads(value)
-    return value
-
-
-def time_of(fields: dict[str, Any], *more: str) -> dt.datetime | None:
-    """A record's time, as ISO text or counted from 1970. One with no zone is in UTC."""
-    given = first(fields, *more, "timestamp", "created_at", "createdat", "created", "time")
-    if given is None:
-        return None
-    if str(given).isdecimal() and len(str(given)) > 13:  # microseconds or nanoseconds
-        given = int(given) / 10 ** (len(str(given)) - 10)
-    try:
-        moment = _MOMENT.validate_python(given)
-    except ValidationError:
-        cause = f"the time {json.dumps(given)[:40]} is neither ISO 8601 nor Unix time"
-        raise ValueError(cause) from None
-    return moment if moment.tzinfo else moment.replace(tzinfo=dt.UTC)
-
-
-def text_of(content: Any) -> str:
-    """The words in a text or a list of blocks. A picture or a file leaves its kind in brackets."""
-    words = (
-        str(first(block, "text", "content", "refusal") or "") if kind in _TEXTS else f"[{kind}]"
-        for kind, block in _blocks(content)
-        if not kind.endswith((*_CALLS, *_RESULTS, *_UNSPOKEN))
-    )
-    return _joined(*words)
-
-
-def _blocks(content: Any) -> Iterator[tuple[str, dict[str, Any]]]:
-    for item in content if isinstance(content, list) else [] if content is None else [content]:
-        block = fields_of(item) if isinstance(item, dict) else {"text": str(item)}
-        if not block.keys() & {"type", "text", "content"}:
-            block = {"text": json.dumps(item, ensure_ascii=False)}
-        yield str(block.get("type") or "text").lower(), block
-
-
-def _joined(*texts: str) -> str:
-    return "\n\n".join(filter(None, map(str.strip, texts)))
-
-
 class _Reader:
     def __init__(self, system: str) -> None:
         self.transcript, self.answered = Transcript(), False
         self._system = system
         self._calls: list[Call] = []
 
-    def read(self, message: dict[str, Any]) -> None:
+    def read(self, message: Fields) -> None:
         role, content = _role_and_content(message)
-        blocks = list(_blocks(content))
-        results = [block for kind, block in blocks if kind.endswith(_RESULTS)]
-        calls = [block for kind, block in blocks if kind.endswith(_CALLS)]
+        blocks, text = blocks_of(content), text_of(content)
         asked = decoded(first(message, "tool_calls", "function_call")) or []
-        calls += map(fields_of, asked if isinstance(asked, list) else [asked])
-        self._calls += map(_call, calls)
+        calls = [*filter(is_call, blocks), *(asked if isinstance(asked, list) else [asked])]
+        made = [call_of(fields_of(call)) for call in calls]
+        self._calls += made
+        results = list(filter(is_result, blocks))
         for result in results or ([message] if role == "tool" else []):
             self._answer(result)
-        if role == "system":
-            self._system = _joined(self._system, text_of(content))
-        elif role == "user" and (text := text_of(content)):
+        if role == "system" and text not in self._system:
+            self._system = joined(self._system, text)
+        elif role == "user" and text:
             self._hear(text, interrupts=bool(results))
         elif role == "assistant":
-            self._say(text_of(content), message)
-            if calls or text_of(content):
-                self.answered = bool(text_of(content)) and len(calls) <= len(results)
+            self._say(text, message)
+            if made or text:
+                self.answered = bool(text) and all(call.result is not None for call in made)
+        self._calls += documents_in(blocks)
 
     def _hear(self, text: str, interrupts: bool) -> None:
         exchanges = self.transcript.exchanges
         if exchanges and (interrupts or not exchanges[-1].reply):
-            exchanges[-1].message = _joined(exchanges[-1].message, text)
+            exchanges[-1].message = joined(exchanges[-1].message, text)
         else:
             self._calls = [] if exchanges else self._calls
             exchanges.append(Exchange(text, self._system, calls=self._calls))
         self.answered = False
 
-    def _say(self, text: str, message: dict[str, Any]) -> None:
+    def _say(self, text: str, message: Fields) -> None:
         if not self.transcript.exchanges:
-            self.transcript.greeting = _joined(self.transcript.greeting, text)
+            self.transcript.greeting = joined(self.transcript.greeting, text)
             return
         exchange = self.transcript.exchanges[-1]
-        exchange.reply, exchange.system = _joined(exchange.reply, text), self._system
+        exchange.reply, exchange.system = joined(exchange.reply, text), self._system
         exchange.time = time_of(message) or exchange.time
         exchange.model = str(message.get("model") or exchange.model)
 
-    def _answer(self, block: dict[str, Any]) -> None:
+    def _answer(self, block: Fields) -> None:
         """A result goes to the call with its id, or else with its name, or else to the next."""
-        key = str(first(block, "tool_call_id", "tool_use_id", "call_id", "id") or "")
-        name = str(block.get("name") or "")
+        key = word(block, "tool_call_id", "tool_use_id", "call_id", "id")
+        name = word(block, "name")
         waiting = [call for call in self._calls if call.result is None]
         fitting = [call for call in waiting if key and call.id == key] or [
             call for call in waiting if name in ("", call.tool) and not (key and call.id)
         ]
         if not fitting:
             self._calls += (fitting := [Call(key, name or "tool", {})])
-        result = first(block, "content", "parts", "response", "result", "output")
-        if isinstance(result, list) and result and all(map(_is_text_block, result)):
-            result = text_of(result)
-        fitting[0].result = "" if result is None else decoded(result)
-        fitting[0].failed = block.get("is_error") is True or block.get("status") == "error"
+        fitting[0].result, fitting[0].failed = result_of(block)
 
 
-def _role_and_content(message: dict[str, Any]) -> tuple[str, Any]:
-    role = str(message.get("role") or "").strip().lower()
-    kind = str(message.get("type") or "")
-    if not role and kind.endswith((*_CALLS, *_RESULTS, *_UNSPOKEN)):  # the Responses API's items
-        return "tool" if kind.endswith(_RESULTS) else "assistant", [message]
+def _role_and_content(message: Fields) -> tuple[str, Any]:
+    role, kind = word(message, "role").lower(), word(message, "type")
+    if kind not in ("", "message") and not (role or message.keys() & {"text", "parts"}):
+        # An item of the Responses API. One that is neither call nor result says nothing.
+        if is_result(message):
+            return "tool", [message]
+        if is_call(message) or kind == "reasoning" or "content" not in message:
+            return "assistant", [message] * is_call(message)
     if role not in _ROLES:
         cause = f"there is no role '{role[:40]}'" if role else "it has no role"
         raise ValueError(f"{cause}. {nearest(role, ('system', 'user', 'assistant', 'tool'))}")
-    if not message.keys() & {"content", "parts", "refusal", "tool_calls", "function_call"}:
+    if not message.keys() & _CONTENTS:
         raise ValueError("it has no 'content'")
-    return _ROLES[role], first(message, "content", "parts", "refusal")
-
-
-def _is_text_block(item: Any) -> bool:
-    return isinstance(item, dict) and item.get("type") in _TEXTS
-
-
-def _call(block: dict[str, Any]) -> Call:
-    inner = fields_of(block["function"]) if block.get("function") else block
-    if not inner.get("name"):
-        raise ValueError("a tool call has no name")
-    name = str(first(block, "call_id", "id") or "")
-    return Call(name, str(inner["name"]), arguments_of(first(inner, "arguments", "input", "args")))
-
-
-def arguments_of(given: Any) -> dict[str, Any]:
-    """Arguments that are no JSON object, as a model sometimes writes them, are kept as one."""
-    args = decoded(given)
-    return args if isinstance(args, dict) else {} if args is None else {"arguments": args}
+    spoken = fields_of(message.get("audio") or {}).get("transcript")
+    content = first(message, "content", "parts", "refusal")
+    return _ROLES[role], spoken if content is None else content

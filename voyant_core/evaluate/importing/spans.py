@@ -6,124 +6,102 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from voyant_core.evaluate.importing.messages import (
-    Call,
-    Transcript,
-    arguments_of,
+from voyant_core.evaluate.importing.blocks import Call, arguments_of
+from voyant_core.evaluate.importing.log_fields import (
+    Fields,
     decoded,
     fields_of,
     first,
     time_of,
-    transcript_of,
+    word,
 )
+from voyant_core.evaluate.importing.messages import Transcript, transcript_of
 
 _MODEL_CALLS = ("chat", "text_completion", "generate_content")
 _NUMBERED = re.compile(r"gen_ai\.(prompt|completion)\.(\d+)\.(?:tool_calls\.(\d+)\.)?(\w+)")
 _EVENT = re.compile(r"gen_ai\.(?:(system|user|assistant|tool)\.message|choice)")
+_ENDS = ("endtimeunixnano", "end_time", "endtime", "starttime", "timeunixnano")
+_RESULTS = ("gen_ai.tool.call.result", "gen_ai.retrieval.documents")
+_OBSERVED = ("observedtimeunixnano", "observed_timestamp")
 
 
 @dataclass(frozen=True)
 class Span:
-    """One of: a model's or an agent's messages, a tool's call, or only a conversation's id."""
+    """A span, or a log record of one. It has messages, a tool's call, or only names.
+
+    Where each message is an event, `events` has those that are in this record.
+    """
 
     trace: str
+    id: str
     conversation: str
     ended: dt.datetime | None
-    of_agent: bool = False
-    transcript: Transcript | None = None
-    call: Call | None = None
+    model: str
+    of_model: bool
+    of_agent: bool
+    transcript: Transcript | None
+    events: list[Fields]
+    call: Call | None
 
 
-def is_span(record: dict[str, Any]) -> bool:
+def is_span(record: Fields) -> bool:
     marks = {"attributes", "traceid", "trace_id", "spanid", "span_id"}
     loose = any(key.startswith("gen_ai.") for key in record)
-    return "messages" not in record and (loose or bool(record.keys() & marks))
+    own = record.keys() & {"messages", "request", "input"}
+    return not own and (loose or bool(record.keys() & marks))
 
 
-def span_of(record: dict[str, Any]) -> Span | None:
+def span_of(record: Fields) -> Span | None:
     """None for a span that is about something else. Raises ValueError for one that is wrong."""
     events = [fields_of(event) for event in _listed(record.get("events"))]
     given = record | {k: v for holder in (*events, record) for k, v in _attributes(holder).items()}
-    trace = first(record, "traceid", "trace_id") or fields_of(record.get("context") or {}).get(
-        "trace_id"
-    )
-    conversation = str(first(given, "gen_ai.conversation.id", "session.id") or "")
-    ended = time_of(record, "endtimeunixnano", "end_time", "endtime", "timeunixnano")
+    context = fields_of(record["context"]) if isinstance(record.get("context"), dict) else {}
     operation = given.get("gen_ai.operation.name")
-    where = (str(trace or ""), conversation, ended)
-    if operation == "execute_tool" or "gen_ai.tool.call.result" in given:
-        return Span(*where, call=_call(given))
-    if messages := _messages(given) or list(_from_events(events)):
-        transcript = transcript_of(messages, decoded(given.get("gen_ai.system_instructions")))
-        model = first(given, "gen_ai.response.model", "gen_ai.request.model")
-        for exchange in transcript.exchanges:
-            exchange.time, exchange.model = ended, str(model or "")
-        return Span(*where, operation == "invoke_agent", transcript)
-    if operation in _MODEL_CALLS:
-        raise ValueError(
-            "this span has no gen_ai.input.messages. "
-            "Turn on the capture of message content where it was recorded."
-        )
-    return Span(*where) if conversation else None
-
-
-def transcripts_of(trace: Sequence[Span]) -> Iterator[Transcript]:
-    """What was said in one trace, whose spans are in the order that they ended.
-
-    An agent's span repeats its model's, so it is read only if those hold no reply. A tool's span
-    gives its result to the next reply, unless the messages have it already.
-    """
-    name = next((span.conversation for span in trace if span.conversation), "")
-    models_spoke = any(s.transcript and s.transcript.exchanges and not s.of_agent for s in trace)
-    calls: list[Call] = []
-    waiting = 0
-    for span in trace:
-        calls += [span.call] if span.call else []
-        if not (transcript := span.transcript) or (span.of_agent and models_spoke):
-            continue
-        waiting = transcript.unanswered
-        if not waiting and transcript.exchanges:
-            _complete(transcript.exchanges[-1].calls, calls)
-            transcript.name, calls = span.conversation or name, []
-            yield transcript
-    if waiting:
-        yield Transcript(unanswered=1)
-
-
-def _complete(said: list[Call], ran: Sequence[Call]) -> None:
-    for call in ran:
-        same = [c for c in said if call.id and c.id == call.id] or [
-            c for c in said if c.tool == call.tool and call.args in (c.args, {})
-        ]
-        if not same:
-            said.append(call)
-        elif same[0].result is None:
-            same[0].result, same[0].failed = call.result, call.failed
-
-
-def _call(given: dict[str, Any]) -> Call:
-    name = given.get("gen_ai.tool.name") or str(given.get("name")).removeprefix("execute_tool ")
-    result = decoded(first(given, "gen_ai.tool.call.result", "error.type"))
-    args = arguments_of(given.get("gen_ai.tool.call.arguments"))
-    return Call(
-        str(given.get("gen_ai.tool.call.id") or ""), name, args, result, "error.type" in given
+    ran = operation == "execute_tool" or first(given, *_RESULTS) is not None
+    system = decoded(given.get("gen_ai.system_instructions"))
+    said = list(_from_events([*events, record]))
+    span = Span(
+        trace=word(context | record, "traceid", "trace_id"),
+        id=word(context | record, "spanid", "span_id"),
+        conversation=word(given, "gen_ai.conversation.id", "session.id"),
+        ended=time_of(record, *_ENDS, *_OBSERVED),
+        model=word(given, "gen_ai.response.model", "gen_ai.request.model"),
+        of_model=operation in _MODEL_CALLS,
+        of_agent=operation in ("invoke_agent", "invoke_workflow"),
+        transcript=None if ran else spoken(_messages(given), system),
+        events=said,
+        call=_call(given) if ran else None,
     )
+    return span if span.transcript or said or ran or span.of_model or span.conversation else None
 
 
-def _messages(given: dict[str, Any]) -> list[Any]:
+def spoken(messages: Sequence[Any], system: Any = None) -> Transcript | None:
+    return transcript_of(messages, system) if messages else None
+
+
+def _call(given: Fields) -> Call:
+    name = word(given, "gen_ai.tool.name", "name", "operationname").removeprefix("execute_tool ")
+    result = decoded(first(given, *_RESULTS, "error.type"))
+    args = arguments_of(given.get("gen_ai.tool.call.arguments"))
+    call_id = word(given, "gen_ai.tool.call.id")
+    return Call(call_id, name or "tool", args, result, "error.type" in given)
+
+
+def _messages(given: Fields) -> list[Any]:
     """Of several outputs, which are choices, the first counts."""
-    heard = _listed(first(given, "gen_ai.input.messages", "gen_ai.prompt"))
-    said = _listed(first(given, "gen_ai.output.messages", "gen_ai.completion"))
+    heard = _listed(first(given, "gen_ai.input.messages", "gen_ai.prompt"), "user")
+    said = _listed(first(given, "gen_ai.output.messages", "gen_ai.completion"), "assistant")
     if heard or said:
         return heard + (said if given.get("gen_ai.operation.name") == "invoke_agent" else said[:1])
-    numbered: dict[tuple[bool, int], dict[str, Any]] = {}
+    numbered: dict[tuple[bool, int], Fields] = {}
     for key, value in given.items():
         if found := _NUMBERED.fullmatch(key):
             place = (found[1] == "completion", int(found[2]))
             message = numbered.setdefault(place, {"role": "assistant", "content": None})
             if found[3]:
                 message = message.setdefault("calls", {}).setdefault(found[3], {})
-            message[found[4]] = value
+            in_blocks = found[4] == "content" and str(value).startswith('[{"type"')
+            message[found[4]] = decoded(value) if in_blocks else value
     return [
         message | {"tool_calls": list(message.get("calls", {}).values())}
         for (is_output, number), message in sorted(numbered.items())
@@ -131,30 +109,39 @@ def _messages(given: dict[str, Any]) -> list[Any]:
     ]
 
 
-def _from_events(events: Sequence[dict[str, Any]]) -> Iterator[dict[str, Any]]:
-    """Earlier conventions have an event for each message."""
+def _from_events(events: Sequence[Fields]) -> Iterator[Fields]:
+    """Earlier conventions have an event for each message, in its span or in a log record."""
     for event in events:
-        if found := _EVENT.fullmatch(str(event.get("name"))):
-            given = _attributes(event)
-            body = fields_of(decoded(given.get("gen_ai.event.content")) or given)
-            inner = decoded(body.get("message"))
-            body = inner if isinstance(inner, dict) else body | {"parts": inner}
-            yield {"content": None, **body, "role": found[1] or "assistant"}
+        given = _attributes(event)
+        name = word(given | event, "event.name", "eventname", "event_name", "name")
+        if not (found := _EVENT.fullmatch(name)):
+            continue
+        body = decoded(first(given, "gen_ai.event.content") or event.get("body"))
+        if isinstance(body, dict) and any(key.endswith("Value") for key in body):
+            body = decoded(_plain(body))
+        body = fields_of(body or given)
+        inner = decoded(body.get("message"))
+        message = inner if isinstance(inner, dict) else body | {"parts": inner}
+        if not body.get("index") and first(message, "content", "parts", "tool_calls") is not None:
+            yield {**message, "role": found[1] or "assistant"}
 
 
-def _listed(value: Any) -> list[Any]:
+def _listed(value: Any, role: str | None = None) -> list[Any]:
+    """With a `role`, plain text is one message."""
     found = decoded(value) or []
+    if role and isinstance(found, str) and not found.lstrip().startswith(("[", "{")):
+        return [{"role": role, "content": found}]
     if not isinstance(found, list):
         raise ValueError(f"expected a JSON list, which may have been cut short: {str(found)[:40]}")
     return found
 
 
-def _attributes(holder: dict[str, Any]) -> dict[str, Any]:
-    given = decoded(holder.get("attributes")) or {}
+def _attributes(holder: Fields) -> Fields:
+    given = decoded(first(holder, "attributes", "tags")) or {}
     return _pairs(given) if isinstance(given, list) else fields_of(given)
 
 
-def _pairs(pairs: Any) -> dict[str, Any]:
+def _pairs(pairs: Any) -> Fields:
     return {str(p.get("key")): _plain(p.get("value")) for p in map(fields_of, _listed(pairs))}
 
 

@@ -8,27 +8,22 @@ given out.
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-from voyant_core.errors import nearest
 from voyant_core.evaluate.importing.json_records import Unreadable
-from voyant_core.evaluate.importing.messages import (
-    Transcript,
-    decoded,
-    fields_of,
-    first,
-    time_of,
-    transcript_of,
-)
-from voyant_core.evaluate.importing.spans import Span, is_span, span_of, transcripts_of
+from voyant_core.evaluate.importing.log_fields import Fields, fields_of, time_of
+from voyant_core.evaluate.importing.logged_calls import LoggedCall, conversation_id
+from voyant_core.evaluate.importing.messages import Transcript, transcript_of
+from voyant_core.evaluate.importing.response_chains import ResponseChains
+from voyant_core.evaluate.importing.spans import Span, is_span, span_of
 from voyant_core.evaluate.importing.spool import Spool
+from voyant_core.evaluate.importing.traces import transcripts_of, with_events
 from voyant_core.evaluate.verifier.rows import REPLY_LIMIT
 
-_CONVERSATION_IDS = [
-    f"{kind}{ending}" for kind in ("conversation", "thread", "session") for ending in ("_id", "id")
-]
+_Place = tuple[Path, int]
 
 
 class Transcripts:
@@ -38,46 +33,81 @@ class Transcripts:
         self, database: sqlite3.Connection, report: Callable[[str, Path, int], None]
     ) -> None:
         self._report, self._serial = report, count()
-        self._spans = Spool[Span](database, "spans")
-        self._messages = Spool[tuple[Path, int, dict[str, Any]]](database, "messages")
+        self._spans = Spool[tuple[_Place, Span]](database, "spans")
+        self._messages = Spool[tuple[_Place, Fields]](database, "messages")
+        self._chains = ResponseChains[tuple[_Place, LoggedCall]](database)
         self._whole = Spool[Transcript](database, "transcripts")
 
     def add(self, record: Any, path: Path, line: int) -> None:
-        try:
+        with self._reading((path, line)):
             if isinstance(record, Unreadable):
                 raise ValueError(record.cause)
-            self._add(fields_of(record), path, line)
-        except ValueError as error:
-            self._report(str(error), path, line)
-        except RecursionError:
-            self._report("it is nested too deeply", path, line)
+            self._add(fields_of(record), (path, line))
 
     def gather(self) -> int:
-        """Join the spans of each trace and the messages of each thread. Gives the count in all."""
+        """Join the records that belong together. Gives the count of conversations in all."""
         for trace in self._spans.groups():
-            for transcript in transcripts_of(trace):
-                self._keep(transcript, in_pieces=bool(transcript.name))
+            self._add_trace(trace)
+        for chain in self._chains:
+            *earlier, (place, call) = chain
+            with self._reading(place):
+                self._add_call(call, [said for _, before in earlier for said in before.dated()])
         for messages in self._messages.groups():
-            path, line, opening = messages[0]
-            record = {"id": _conversation_id(opening), "messages": [m for _, _, m in messages]}
-            self.add(record, path, line)
+            place, opening = messages[0]
+            record = {"id": conversation_id(opening), "messages": [m for _, m in messages]}
+            self.add(record, *place)
         return len(self._whole)
 
     def __iter__(self) -> Iterator[Transcript]:
         return map(_merged, self._whole.groups())
 
-    def _add(self, record: dict[str, Any], path: Path, line: int) -> None:
+    @contextmanager
+    def _reading(self, place: _Place) -> Iterator[None]:
+        try:
+            yield
+        except ValueError as error:
+            self._report(str(error), *place)
+        except RecursionError:
+            self._report("it is nested too deeply", *place)
+
+    def _add(self, record: Fields, place: _Place) -> None:
+        if isinstance(record.get("message"), dict) and "messages" not in record:
+            record = record | fields_of(record["message"])
         if "role" in record and "messages" not in record:
-            transcript_of([record])  # a wrong message is reported at its own line
-            key = _conversation_id(record) or str(path)
-            self._messages.add(key, (path, line, record), time_of(record))
-        elif is_span(record) and "request" not in record:
+            self._add_messages([record], place)
+        elif is_span(record):
             if span := span_of(record):
-                _check_length(span.transcript or Transcript())
-                self._spans.add(span.trace or f"#{next(self._serial)}", span, span.ended)
+                self._spans.add(span.trace or f"#{next(self._serial)}", (place, span), span.ended)
+        elif (call := LoggedCall.of(record)).kept_as:
+            name = {"conversation_id": call.conversation or call.kept_as}
+            self._add_messages([message | name for message in call.dated()], place)
+        elif call.response_id or call.previous:
+            transcript_of(call.heard + call.said)
+            self._chains.add(call.response_id, call.previous, (place, call))
         else:
-            transcript = _check_length(_transcript(record))
-            self._keep(transcript, in_pieces=bool(_conversation_id(record)))
+            self._add_call(call, [])
+
+    def _add_messages(self, messages: Sequence[Fields], place: _Place) -> None:
+        transcript_of(messages)  # a wrong message is reported at its own line
+        for message in messages:
+            key = conversation_id(message) or str(place[0])
+            self._messages.add(key, (place, message), time_of(message))
+
+    def _add_call(self, call: LoggedCall, earlier: list[Fields]) -> None:
+        self._keep(_check_length(call.transcript(earlier)), in_pieces=bool(call.conversation))
+
+    def _add_trace(self, records: Sequence[tuple[_Place, Span]]) -> None:
+        spans = []
+        by_id: dict[str | int, list[tuple[_Place, Span]]] = {}
+        for number, (place, span) in enumerate(records):
+            by_id.setdefault(span.id or number, []).append((place, span))
+        for parts in by_id.values():
+            with self._reading(parts[0][0]):
+                whole = with_events([span for _, span in parts])
+                _check_length(whole.transcript or Transcript())
+                spans.append(whole)
+        for transcript in transcripts_of(spans):
+            self._keep(transcript, in_pieces=bool(transcript.name))
 
     def _keep(self, transcript: Transcript, in_pieces: bool) -> None:
         """Of those with no name the short come first, as each may be the start of a longer one."""
@@ -85,55 +115,6 @@ class Transcripts:
         key = f"id {transcript.name}" if in_pieces else f"{length:06} {next(self._serial):012}"
         last = transcript.exchanges[-1].time if transcript.exchanges else None
         self._whole.add(key, transcript, last)
-
-
-def _conversation_id(record: dict[str, Any]) -> str:
-    metadata = record.get("metadata")
-    fields = (fields_of(metadata) if isinstance(metadata, dict) else {}) | record
-    name = first(fields, *_CONVERSATION_IDS)
-    return "" if name is None else str(name)
-
-
-def _transcript(record: dict[str, Any]) -> Transcript:
-    """A record with `messages`, or with a `request` that has them, and maybe a `response`."""
-    request = _body(record.get("request")) | record
-    messages = decoded(first(request, "messages", "input"))
-    if messages is None:
-        close = nearest("messages", [key[:30] for key in list(record)[:20]]) if record else ""
-        hint = f" Its nearest key is{close.removeprefix('Did you mean')[:-1]}."
-        raise ValueError(f"there is no 'messages' here.{hint if close.endswith('?') else ''}")
-    if isinstance(messages, str) and "messages" not in request:
-        messages = [{"role": "user", "content": messages}]
-    if not isinstance(messages, list) or not messages:
-        raise ValueError("'messages' must be a list of messages")
-    response = _body(record.get("response")) or (record if "choices" in record else {})
-    said = _said(response or {"output": first(record, "response", "output")})
-    transcript = transcript_of(messages + said, first(request, "system", "instructions"))
-    if not (transcript.exchanges or transcript.unanswered):
-        raise ValueError("no message here is from the user")
-    # The id beside a response is that request's own.
-    name = _conversation_id(record) or (None if said else record.get("id"))
-    transcript.name = "" if name is None else str(name)
-    transcript.unanswered *= not said
-    time, model = time_of(record) or time_of(response), first(request | response, "model")
-    for exchange in transcript.exchanges:
-        exchange.time, exchange.model = exchange.time or time, exchange.model or str(model or "")
-    return transcript
-
-
-def _body(given: Any) -> dict[str, Any]:
-    """A request or a response. A batch file keeps it under `body`."""
-    fields = fields_of(value) if isinstance(value := decoded(given), dict) else {}
-    return _body(fields["body"]) if "body" in fields else fields
-
-
-def _said(response: dict[str, Any]) -> list[Any]:
-    if isinstance(choices := response.get("choices"), list) and choices:
-        return [fields_of(choices[0]).get("message")]
-    if "content" in response:
-        return [{"role": "assistant", **response}]
-    output = response.get("output") or []
-    return output if isinstance(output, list) else [{"role": "assistant", "content": output}]
 
 
 def _check_length(transcript: Transcript) -> Transcript:
