@@ -99,7 +99,8 @@ def _broken(trials: int, noise: float) -> None:
     soon = sum(t.finding == "worse" and t.pairs <= _SHARE_OF_CALLS * _SUITE for t in ends)
     click.echo(
         f"A fifth broken, {noise:.0%} of plays failing by chance: worse within 100 in "
-        f"{soon / trials:.1%}; median {median(stops):.0f}, nine in ten by {quantiles(stops, n=10)[-1]:.0f}."
+        f"{soon / trials:.1%}; median {median(stops):.0f}, "
+        f"nine in ten by {quantiles(stops, n=10)[-1]:.0f}."
     )
 
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from voyant_core.evaluate.importing.importer import import_logs, import_logs_async
     from voyant_core.evaluate.improve.ablate import ablate, ablate_async
     from voyant_core.evaluate.improve.compare import compare, compare_async
+    from voyant_core.evaluate.improve.early_stop import EarlyOptions
     from voyant_core.evaluate.improve.optimize import SearchOptions, optimize, optimize_async
     from voyant_core.evaluate.improve.simulation import simulate, simulate_async
     from voyant_core.evaluate.junit import write_junit
@@ -38,6 +39,7 @@ _HOMES = {
     "evaluate.custom_checks": "check",
     "evaluate.improve.ablate": "ablate ablate_async",
     "evaluate.improve.compare": "compare compare_async",
+    "evaluate.improve.early_stop": "EarlyOptions",
     "evaluate.improve.optimize": "SearchOptions optimize optimize_async",
     "evaluate.improve.simulation": "simulate simulate_async",
     "evaluate.freeze": "freeze_thread freeze_thread_async",
@@ -58,6 +60,7 @@ _HOMES = {
 __all__ = [
     "Assistant",
     "Context",
+    "EarlyOptions",
     "InputError",
     "Item",
     "NoData",

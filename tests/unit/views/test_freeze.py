@@ -1,7 +1,7 @@
 import datetime as dt
 
 import pytest
-from support.model_server import Raw, completion, plan
+from support.model_server import completion, plan
 
 from voyant_core import Assistant, InputError, RunOptions, Settings, run_golden
 from voyant_core.blocking import wait
@@ -56,7 +56,7 @@ def test_a_wrong_reply_becomes_a_test_that_fails(model):
 
 
 def test_errors_are_left_out_and_nothing_is_overwritten(model):
-    model.queue("plan", Raw(status=400))
+    model.queue("plan", "no", "no")
     assistant = Assistant()
     turns = [assistant.ask("Japan?", "t"), assistant.ask("Japan, please?", "t")]
     with pytest.raises(InputError, match="no answered turn"):

@@ -40,7 +40,7 @@ def test_errors_show_and_the_chat_goes_on(model):
     panel = chat()
     assert "no turn to explain" in say(panel, "/why")
     assert "2,000 characters" in say(panel, "x" * 2001)
-    model.queue("plan", Raw(status=400))
+    model.queue("plan", "no", "no")
     say(panel, "<b>Japan?</b>")
     say(panel, "Japan?")
     first, second = (box.children[0].value for box in panel.transcript.children)

@@ -108,7 +108,7 @@ class _Stored:
 
     def result(self, names: Sequence[str]) -> Result:
         [usage] = self.store.rows(
-            """SELECT coalesce(avg(tokens), 0) AS tokens, 
+            """SELECT coalesce(avg(tokens), 0) AS tokens,
             if(count(cost) = count(*), avg(cost), NULL) AS cost,
             coalesce(avg(model_ms), 0) AS model_ms FROM turns
             WHERE run_id = ? AND conversation_id IN (SELECT unnest(?::VARCHAR[]))""",

@@ -27,7 +27,7 @@ _LATEST_OTHER = """SELECT meta_agent_hash, verify_hash, max(used) AS used FROM (
 
 @dataclass(frozen=True)
 class Side:
-    """A stored run, or the prompts and model to make one with. `folder` is where the prompts are."""
+    """A stored run, or the prompts and model to make one with. The prompts are in `folder`."""
 
     name: str
     prompts: Prompts
@@ -37,7 +37,7 @@ class Side:
 
 
 def before_the_edit(settings: Settings, store: Store) -> Side:
-    """The last commit's prompts, else the latest stored that differ, else those that were copied."""
+    """The last commit's prompts, else the latest stored that differ, else the packaged ones."""
     if _git(settings.prompts, "ls-tree", "HEAD", "--", FILES[0]):
         return resolve("HEAD", settings, store)
     working = Prompts.load(settings.prompts)
@@ -45,8 +45,9 @@ def before_the_edit(settings: Settings, store: Store) -> Side:
         return stored
 
     def likeness(name: str) -> float:
-        texts = (p.meta_agent.text for p in (working, Prompts.load(prompt_sets.packaged(name))))
-        return SequenceMatcher(None, *map(str.splitlines, texts)).ratio()
+        shipped = Prompts.load(prompt_sets.packaged(name))
+        ours, theirs = (each.meta_agent.text.splitlines() for each in (working, shipped))
+        return SequenceMatcher(None, ours, theirs).ratio()
 
     name = max(prompt_sets.NAMES, key=likeness)
     folder = prompt_sets.packaged(name)
