@@ -11,8 +11,8 @@ from voyant_core.travel.net.options import site
 from voyant_core.travel.policies.passages import best_passage, gives_orders
 from voyant_core.travel.policies.ranking import terms
 from voyant_core.travel.services.search import Link, search
+from voyant_core.travel.shortlist import shortened
 
-_MOST = 3
 _PAGES = 6
 _PAGE_SECONDS = 25
 _SAME_SHARE = 0.8
@@ -56,9 +56,10 @@ async def deep_research(context: Context, query: str) -> Research:
     if not findings:
         raise NoData("the research found nothing")
     from_pages = {answer[1] for answer in answers if answer}
-    snippets = any(finding.quote not in from_pages for finding in findings[:_MOST])
+    findings = shortened(context, "findings", findings)
+    snippets = any(finding.quote not in from_pages for finding in findings)
     return Research(
-        findings=findings[:_MOST],
+        findings=findings,
         pages_read=sum(page is not None for page in fetched),
         note="Some findings quote a search snippet, not the page itself." if snippets else None,
     )

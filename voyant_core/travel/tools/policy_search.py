@@ -8,8 +8,9 @@ from voyant_core.tools.execution import Context
 from voyant_core.tools.registry import Item, NoData, Result, ToolError, tool
 from voyant_core.travel.policies.documents import Topic
 from voyant_core.travel.services import vectara
+from voyant_core.travel.shortlist import shortened
 
-_MOST = 2
+_MOST = 4
 
 
 class Quote(Item):
@@ -39,11 +40,10 @@ async def policy_search(context: Context, query: str, topic: Topic | None = None
         with suppress(NoData, ToolError):
             if found := await vectara.search(settings, query, topic, _MOST):
                 context.origin = "live"
-                return Policies(
-                    source="Vectara", quotes=[Quote.model_validate(quote) for quote in found]
-                )
+                quotes = [Quote.model_validate(quote) for quote in found]
+                return Policies(source="Vectara", quotes=shortened(context, "quotes", quotes))
     if quotes := await asyncio.to_thread(_embedded, context, query, topic):
-        return Policies(quotes=quotes)
+        return Policies(quotes=shortened(context, "quotes", quotes))
     raise NoData("no indexed policy covers this; check the official site")
 
 

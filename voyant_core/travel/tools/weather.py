@@ -10,13 +10,15 @@ from voyant_core.travel.geo.geocoding import notes, resolve
 from voyant_core.travel.geo.places import Place
 from voyant_core.travel.net.service import Service
 from voyant_core.travel.services import open_meteo
+from voyant_core.travel.shortlist import shortened
 
 _DAY = dt.timedelta(days=1)
 _RECENT = 90 * _DAY
 _FORECAST_DAYS = 15
 _CLIMATE_DAYS = 28
 _LONGEST_RANGE = 92
-_MOST_DAYS_LISTED = 7
+_MOST_DAYS_LISTED = 16
+_WEEK = 7
 _FIRST_YEAR, _LAST_YEAR = 1940, 2050
 
 
@@ -95,8 +97,8 @@ async def weather(
     short = days and not climate and days[-1].date < end
     return Weather(
         place=place.label,
-        days=days if 0 < len(days) <= _MOST_DAYS_LISTED else None,
-        overall=_period(days) if len(days) > _MOST_DAYS_LISTED else None,
+        days=shortened(context, "days", days if len(days) <= _MOST_DAYS_LISTED else []) or None,
+        overall=_period(days) if len(days) > _WEEK else None,
         typical=_period(climate) if climate else None,
         note=notes(
             place.note,
