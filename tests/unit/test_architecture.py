@@ -1,6 +1,9 @@
 import ast
+import importlib.metadata
+import re
 import subprocess
 import sys
+import tomllib
 
 from support.suites import ROOT
 
@@ -54,3 +57,32 @@ def test_every_public_name_resolves():
     exported = {name for names in voyant_core._HOMES.values() for name in names.split()}
     assert exported == set(voyant_core.__all__)
     assert all(callable(getattr(voyant_core, name)) for name in exported)
+
+
+def test_the_engine_has_no_travel_word():
+    words = r"\b(travel(ler)?s?|(?<!in )flights?|hotels?|weather|city|country|airports?|passport)\b"
+    package = ROOT / "voyant_core"
+    folders = ("agent", "llm", "prompts", "records", "store", "tools")
+    files = [file for folder in folders for file in (package / folder).rglob("*.py")]
+    found = {file.name: re.findall(words, file.read_text().lower()) for file in files}
+    assert len(files) > 30 and not {name: hits for name, hits in found.items() if hits}
+
+
+def test_the_base_dependencies_are_the_imported_ones():
+    def plain(requirement):
+        return re.match(r"[\w-]+", requirement)[0].lower().replace("_", "-")
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    base = set(map(plain, project["dependencies"]))
+    extras = {n: of for n, of in project["optional-dependencies"].items() if n != "dev"}
+    extra = {plain(requirement) for of in extras.values() for requirement in of}
+    makers, imported = importlib.metadata.packages_distributions(), set()
+    for file in (ROOT / "voyant_core").rglob("*.py"):
+        for node in ast.walk(ast.parse(file.read_text())):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                top = (getattr(node, "module", None) or node.names[0].name).split(".")[0]
+                if top not in {"voyant_core", *sys.stdlib_module_names}:
+                    imported.add(plain(makers.get(top, [top])[0]))
+    assert imported - base - extra == set()
+    # A parser that is named by a string, a command, a proxy's protocol, and data for zoneinfo.
+    assert base - imported == {"lxml", "papermill", "socksio", "tzdata"}

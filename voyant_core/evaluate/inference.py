@@ -2,16 +2,16 @@
 
 import math
 from collections.abc import Sequence
+from statistics import NormalDist
 from typing import Literal
 
 import numpy as np
-from scipy import stats
 
 from voyant_core.evaluate.stats import Z, sign_flip, wilson
 from voyant_core.records import Record
 
 ALPHA = 0.05
-_POWER = 0.8
+_Z_POWER = NormalDist().inv_cdf(0.8)
 
 
 class Difference(Record):
@@ -61,7 +61,7 @@ def _more(changes: np.ndarray) -> int:
     """Connor's (1987) sample size for 80% power. A change under one conversation counts as one."""
     effect = max(abs(float(changes.mean())), 1 / len(changes))
     square = max(float((changes**2).mean()), effect)
-    root = Z * math.sqrt(square) + stats.norm.ppf(_POWER) * math.sqrt(max(0, square - effect**2))
+    root = Z * math.sqrt(square) + _Z_POWER * math.sqrt(max(0, square - effect**2))
     # The exact test cannot decide on fewer than six conversations that differ.
     needed = max((root / effect) ** 2, 7 / effect)
     return max(1, math.ceil(needed) - len(changes))

@@ -32,8 +32,7 @@ class Rate(Record):
 def wilson(hits: float, total: float) -> tuple[float, float]:
     """Wilson's 95% score interval.
 
-    Written out because it must take a fractional sample size, and because importing scipy would
-    double the time of a replayed run. A test holds it to scipy's.
+    Written out because it must take a fractional sample size. A test holds it to scipy's.
     """
     if not total:
         return 0.0, 1.0

@@ -116,7 +116,7 @@ class Prompts:
 
 
 def workbench_prompt(part: str) -> str:
-    """One part of `workbench.md`, which instructs the prompt search and the simulated traveller."""
+    """One part of `workbench.md`, which instructs the prompt search and the simulated user."""
     text = read_text(prompt_sets.packaged("workbench.md"))
     return text.split(f"\n# {part}\n")[1].split("\n# ")[0].strip()
 

@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from voyant_core.tools.execution import Context
+from voyant_core import Context
 
 T = TypeVar("T")
 

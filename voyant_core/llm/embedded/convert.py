@@ -9,7 +9,8 @@ import gguf
 import ml_dtypes  # noqa: F401  (teaches numpy the bfloat16 type that the weights use)
 import numpy as np
 from safetensors import safe_open
-from tqdm import tqdm
+
+from voyant_core.progress import progress
 
 _ARCHITECTURES = {
     "llama": (gguf.MODEL_ARCH.LLAMA, "smollm"),
@@ -28,8 +29,7 @@ def convert(source: Path, target: Path) -> None:
     _describe(writer, config)
     _add_tokenizer(writer, source, config, pre_tokenizer)
     names = gguf.get_tensor_name_map(architecture, config["num_hidden_layers"])
-    tensors = tqdm(_tensors(source), desc="Converting the model", unit=" tensors", mininterval=2)
-    for name, weights in tensors:
+    for name, weights in _tensors(source):
         if "q_proj" in name:
             weights = _interleave(weights, config["num_attention_heads"])
         elif "k_proj" in name:
@@ -52,10 +52,12 @@ def _read(path: Path) -> Any:
 
 
 def _tensors(source: Path) -> Iterator[tuple[str, np.ndarray]]:
-    for shard in sorted(source.glob("*.safetensors")):
-        with safe_open(shard, framework="numpy") as tensors:
-            for name in tensors.keys():  # noqa: SIM118  (the handle is not a mapping)
-                yield name, tensors.get_tensor(name).astype(np.float32)
+    shards = [safe_open(file, framework="numpy") for file in sorted(source.glob("*.safetensors"))]
+    held = [(name, shard) for shard in shards for name in shard.keys()]  # noqa: SIM118  (no mapping)
+    with progress(len(held), "tensors converted") as step:
+        for name, shard in held:
+            yield name, shard.get_tensor(name).astype(np.float32)
+            step()
 
 
 def _storage(name: str, dimensions: int) -> gguf.GGMLQuantizationType:

@@ -4,8 +4,7 @@ import asyncio
 from contextlib import suppress
 from dataclasses import replace
 
-from voyant_core.tools.execution import Context
-from voyant_core.tools.registry import NoData, ToolError
+from voyant_core import Context, NoData, ToolError
 from voyant_core.travel.geo import places
 from voyant_core.travel.geo.names import fold
 from voyant_core.travel.geo.places import Place

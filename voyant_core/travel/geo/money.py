@@ -3,7 +3,7 @@
 import datetime as dt
 import functools
 
-from voyant_core.tools.registry import NoData
+from voyant_core import NoData
 from voyant_core.travel.geo import countries, places
 from voyant_core.travel.geo.names import aliases, fold, rows
 

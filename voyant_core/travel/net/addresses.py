@@ -6,8 +6,8 @@ import socket
 
 import httpx
 
+from voyant_core import ToolError
 from voyant_core.settings import Settings
-from voyant_core.tools.registry import ToolError
 from voyant_core.travel.net.options import Unreachable
 
 # IPv6 ranges whose last 32 bits are an IPv4 address that a gateway would connect to.

@@ -15,8 +15,8 @@ from crawlee.statistics import Statistics
 from crawlee.storage_clients import MemoryStorageClient
 from crawlee.storages import RequestQueue
 
+from voyant_core import NoData, ToolError
 from voyant_core.blocking import submit
-from voyant_core.tools.registry import NoData, ToolError
 from voyant_core.travel.net import pages
 from voyant_core.travel.net.downloads import Fetcher
 from voyant_core.travel.net.pages import Page

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 import httpx
 from protego import Protego
 
+from voyant_core import NoData, ToolError
 from voyant_core.files import MEGABYTE
 from voyant_core.network import retry_after
 from voyant_core.settings import Settings
-from voyant_core.tools.registry import NoData, ToolError
 from voyant_core.travel.net import addresses, guards, options
 
 LARGEST_PAGE = 5 * MEGABYTE

@@ -5,8 +5,8 @@ import math
 import ssl
 from urllib.parse import urlsplit
 
+from voyant_core import NoData, ToolError
 from voyant_core.settings import Settings
-from voyant_core.tools.registry import NoData, ToolError
 
 CONNECT_SECONDS = 3
 

@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from voyant_core import ToolError
 from voyant_core.files import MEGABYTE
 from voyant_core.network import proxy_for, retry_after
 from voyant_core.settings import Settings
-from voyant_core.tools.registry import ToolError
 from voyant_core.travel.net import options
 
 T = TypeVar("T")

@@ -5,9 +5,9 @@ import time
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from voyant_core import NoData
 from voyant_core.files import digest
 from voyant_core.settings import Settings
-from voyant_core.tools.registry import NoData
 from voyant_core.travel.geo import airfields
 from voyant_core.travel.geo.places import Place
 from voyant_core.travel.net.service import Refused, Service

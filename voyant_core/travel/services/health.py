@@ -6,9 +6,9 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from voyant_core import NoData, ToolError
 from voyant_core.records import Record
 from voyant_core.settings import Settings
-from voyant_core.tools.registry import NoData, ToolError
 from voyant_core.travel.geo.places import Place
 from voyant_core.travel.net.service import Service
 from voyant_core.travel.services import (

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from voyant_core.tools.registry import ToolError
+from voyant_core import ToolError
 
 T = TypeVar("T")
 

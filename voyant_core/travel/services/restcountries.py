@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from voyant_core import NoData
 from voyant_core.settings import Settings
-from voyant_core.tools.registry import NoData
 from voyant_core.travel.net.service import Service
 
 SERVICE = Service(

@@ -5,8 +5,8 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from voyant_core import NoData
 from voyant_core.settings import Settings
-from voyant_core.tools.registry import NoData
 from voyant_core.travel.net.service import Service
 
 TAVILY = Service(

@@ -4,8 +4,8 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
+from voyant_core import NoData, ToolError
 from voyant_core.settings import Settings
-from voyant_core.tools.registry import NoData, ToolError
 from voyant_core.travel.geo.places import Place
 from voyant_core.travel.net.service import Service
 from voyant_core.travel.services import amadeus, duffel

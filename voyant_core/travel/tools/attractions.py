@@ -2,8 +2,7 @@
 
 from contextlib import suppress
 
-from voyant_core.tools.execution import Context
-from voyant_core.tools.registry import Item, NoData, Result, ToolError, tool
+from voyant_core import Context, Item, NoData, Result, ToolError, tool
 from voyant_core.travel.geo.geocoding import notes, resolve
 from voyant_core.travel.geo.names import fold
 from voyant_core.travel.services import opentripmap, wikipedia

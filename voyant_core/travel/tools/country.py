@@ -6,8 +6,7 @@ from contextlib import suppress
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from voyant_core.tools.execution import Context
-from voyant_core.tools.registry import NoData, Result, ToolError, tool
+from voyant_core import Context, NoData, Result, ToolError, tool
 from voyant_core.travel.geo import countries, money, power
 from voyant_core.travel.geo.countries import Nation
 from voyant_core.travel.geo.geocoding import notes, resolve

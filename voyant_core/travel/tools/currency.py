@@ -4,8 +4,7 @@ import datetime as dt
 import math
 from contextlib import suppress
 
-from voyant_core.tools.execution import Context
-from voyant_core.tools.registry import NoData, Result, ToolError, tool
+from voyant_core import Context, NoData, Result, ToolError, tool
 from voyant_core.travel.geo import money
 from voyant_core.travel.services import frankfurter
 

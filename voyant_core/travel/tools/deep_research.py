@@ -4,9 +4,8 @@ import asyncio
 from contextlib import suppress
 from itertools import chain, zip_longest
 
+from voyant_core import Context, Item, NoData, Result, ToolError, tool
 from voyant_core.settings import Settings
-from voyant_core.tools.execution import Context
-from voyant_core.tools.registry import Item, NoData, Result, ToolError, tool
 from voyant_core.travel.net.options import site
 from voyant_core.travel.policies.passages import best_passage, gives_orders
 from voyant_core.travel.policies.ranking import terms

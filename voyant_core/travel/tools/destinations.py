@@ -6,8 +6,7 @@ import functools
 import re
 from dataclasses import dataclass
 
-from voyant_core.tools.execution import Context
-from voyant_core.tools.registry import Item, NoData, Result, tool
+from voyant_core import Context, Item, NoData, Result, tool
 from voyant_core.travel.geo import countries
 from voyant_core.travel.geo.geocoding import notes
 from voyant_core.travel.geo.names import DATA, aliases, fold, mentions

@@ -6,8 +6,7 @@ from contextvars import ContextVar
 from itertools import pairwise
 from typing import Literal
 
-from voyant_core.tools.execution import Context
-from voyant_core.tools.registry import Item, NoData, Result, ToolError, tool
+from voyant_core import Context, Item, NoData, Result, ToolError, tool
 from voyant_core.travel.budget import Budget
 from voyant_core.travel.geo import places
 from voyant_core.travel.geo.geocoding import notes, resolve

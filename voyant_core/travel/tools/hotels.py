@@ -2,8 +2,7 @@
 
 import datetime as dt
 
-from voyant_core.tools.execution import Context
-from voyant_core.tools.registry import Item, NoData, Result, tool
+from voyant_core import Context, Item, NoData, Result, tool
 from voyant_core.travel.budget import Budget
 from voyant_core.travel.geo.geocoding import notes, resolve
 from voyant_core.travel.services import suppliers

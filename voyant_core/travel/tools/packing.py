@@ -4,8 +4,7 @@ import asyncio
 import datetime as dt
 from typing import Literal
 
-from voyant_core.tools.execution import Context
-from voyant_core.tools.registry import NoData, Result, ToolError, tool
+from voyant_core import Context, NoData, Result, ToolError, tool
 from voyant_core.travel.geo import countries, places
 from voyant_core.travel.geo.geocoding import notes
 from voyant_core.travel.tools.weather import Weather

@@ -2,8 +2,7 @@
 
 import datetime as dt
 
-from voyant_core.tools.execution import Context
-from voyant_core.tools.registry import Item, NoData, Result, tool
+from voyant_core import Context, Item, NoData, Result, tool
 from voyant_core.travel.bookings import pnr
 from voyant_core.travel.geo.geocoding import notes
 

@@ -3,8 +3,7 @@
 import datetime as dt
 import importlib.util
 
-from voyant_core.tools.execution import Context
-from voyant_core.tools.registry import NoData, Result, tool
+from voyant_core import Context, NoData, Result, tool
 from voyant_core.travel.net.options import site
 
 # Of the query's terms, a clause must hold this share.

@@ -3,9 +3,8 @@
 import asyncio
 from contextlib import suppress
 
+from voyant_core import Context, Item, NoData, Result, ToolError, tool
 from voyant_core.errors import InputError
-from voyant_core.tools.execution import Context
-from voyant_core.tools.registry import Item, NoData, Result, ToolError, tool
 from voyant_core.travel.policies.documents import Topic
 from voyant_core.travel.services import vectara
 from voyant_core.travel.shortlist import shortened

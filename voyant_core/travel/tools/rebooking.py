@@ -3,8 +3,7 @@
 import asyncio
 import datetime as dt
 
-from voyant_core.tools.execution import Context
-from voyant_core.tools.registry import NoData, Result, tool
+from voyant_core import Context, NoData, Result, tool
 from voyant_core.travel.geo import countries, places
 from voyant_core.travel.geo.geocoding import notes
 from voyant_core.travel.tools.flights import Flights, Offer, choose

@@ -4,8 +4,7 @@ import datetime as dt
 from statistics import fmean
 from zoneinfo import ZoneInfo
 
-from voyant_core.tools.execution import Context
-from voyant_core.tools.registry import Item, NoData, Result, ToolError, tool
+from voyant_core import Context, Item, NoData, Result, ToolError, tool
 from voyant_core.travel.geo.geocoding import notes, resolve
 from voyant_core.travel.geo.places import Place
 from voyant_core.travel.net.service import Service

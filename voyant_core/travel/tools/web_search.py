@@ -1,7 +1,6 @@
 """One web search, by Tavily or Brave."""
 
-from voyant_core.tools.execution import Context
-from voyant_core.tools.registry import Item, NoData, Result, tool
+from voyant_core import Context, Item, NoData, Result, tool
 from voyant_core.travel.net.options import site
 from voyant_core.travel.policies.passages import best_passage, gives_orders
 from voyant_core.travel.services.search import search
