@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from distributed import LocalCluster
 from support.model_server import SCORES, plan, verdict
 from support.suites import ROOT, edit
 
@@ -43,7 +44,8 @@ def test_the_manual_adds_a_route_with_its_slot_tool_score_and_check(trains, voya
 
 
 def test_dask_workers_load_the_workspace(trains):
-    run = run_golden(RunOptions(tags=["trains"], scheduler="local"))
+    with LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address=None) as cluster:
+        run = run_golden(RunOptions(tags=["trains"], scheduler=cluster.scheduler_address))
     assert [outcome.status for outcome in run.outcomes] == ["passed"]
 
 

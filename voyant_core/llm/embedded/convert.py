@@ -52,7 +52,8 @@ def _read(path: Path) -> Any:
 
 
 def _tensors(source: Path) -> Iterator[tuple[str, np.ndarray]]:
-    shards = [safe_open(file, framework="numpy") for file in sorted(source.glob("*.safetensors"))]
+    files = sorted(source.glob("*.safetensors"))
+    shards: list[Any] = [safe_open(file, framework="numpy") for file in files]
     held = [(name, shard) for shard in shards for name in shard.keys()]  # noqa: SIM118  (no mapping)
     with progress(len(held), "tensors converted") as step:
         for name, shard in held:
