@@ -3,8 +3,8 @@
     python evals/bench_replay.py [--against 9cc7a14] [--conversations 1000] [--rounds 5]
 
 `--against` is a git revision or a folder that holds `voyant_core`. The earlier Voyant makes the
-recordings, and both replay them on the same prompts. They take turns, each as a new process with
-an empty store, and the median counts.
+recordings, and both replay them on the same prompts. They take turns, each as a new process, and
+the median counts. Each runs on an empty store, as in CI, and then again, as at a desk.
 """
 
 import argparse
@@ -14,12 +14,14 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from itertools import product
 from pathlib import Path
 from statistics import median
 
 from bench_overhead import AT_ONCE, Measure, Model, measure, workspace
 
 ROOT = Path(__file__).parents[1]
+STORES = ("empty store", "again")
 
 
 def unpacked(against: str, folder: Path) -> Path:
@@ -50,20 +52,23 @@ def main() -> None:
         prompts = next(sides["earlier"].glob("voyant_core/**/meta_agent.md")).parent
         shutil.copytree(prompts, folder / "prompts")
 
-        def run(side: str) -> Measure:
-            shutil.rmtree(folder / ".voyant", ignore_errors=True)
+        def run(side: str, store: str) -> Measure:
+            if store == "empty store":
+                shutil.rmtree(folder / ".voyant", ignore_errors=True)
             os.environ["PYTHONPATH"] = str(sides[side])
             return measure(command, folder, model)
 
-        run("earlier")
-        rounds = [{side: run(side) for side in sides} for _ in range(given.rounds)]
+        run("earlier", "empty store")
+        cases = list(product(sides, STORES))
+        rounds = [{case: run(*case) for case in cases} for _ in range(given.rounds)]
     if any(found.calls for each in rounds for found in each.values()):
         sys.exit("a run that should have been replayed called the model")
-    seconds = {side: median(each[side].seconds for each in rounds) for side in sides}
-    for side in sides:
-        megabytes = median(each[side].megabytes for each in rounds)
-        print(f"{side:8}{seconds[side]:8.2f} s{megabytes:7.0f} MB")
-    print(f"{seconds['earlier'] / seconds['now']:.2f} x faster")
+    seconds = {case: median(each[case].seconds for each in rounds) for case in cases}
+    for case in cases:
+        megabytes = median(each[case].megabytes for each in rounds)
+        print(f"{', '.join(case):24}{seconds[case]:8.2f} s{megabytes:7.0f} MB")
+    for store in STORES:
+        print(f"{store}: {seconds['earlier', store] / seconds['now', store]:.2f} x the speed")
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ from voyant_core.files import well_formed
 from voyant_core.llm.models import Models
 from voyant_core.prompts import Prompts
 from voyant_core.records import Turn
+from voyant_core.records.turn import LONGEST_MESSAGE as LONGEST_MESSAGE
 from voyant_core.redaction import redact
 from voyant_core.settings import Settings
 from voyant_core.store import Store
@@ -24,7 +25,6 @@ from voyant_core.tools.execution import Fixture
 from voyant_core.verify.case import case_of
 from voyant_core.verify.verifier import Verifier
 
-LONGEST_MESSAGE = 2000
 LONGEST_THREAD_ID = 64
 _WHY = re.compile(r"\s*/why(?:\s+(.*?))?\s*", re.IGNORECASE | re.DOTALL)
 

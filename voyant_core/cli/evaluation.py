@@ -66,6 +66,9 @@ def _shard(context: click.Context, option: click.Parameter, text: str | None) ->
 @click.option("--dry-run", is_flag=True, help="Only say what would be live, and its cost.")
 @click.option("--watch", is_flag=True, help="Run again on each save, failures first.")
 @click.option("--early", is_flag=True, help="In a grid or a watch, stop once the answer is sure.")
+@click.option(
+    "--no-reuse", "reuse", flag_value=False, default=True, help="Play the unchanged ones too."
+)
 @click.option("--shard", callback=_shard, metavar="I/N", help="Run the I-th of N equal shares.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @options.as_json

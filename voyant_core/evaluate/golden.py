@@ -8,8 +8,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
 
-from voyant_core.agent.assistant import LONGEST_MESSAGE
 from voyant_core.llm.parsing import lower_case
+from voyant_core.records.turn import LONGEST_MESSAGE
 from voyant_core.tools.execution import Fixture
 
 # A conversation that names no day is set on this one, so that its recordings stay valid.

@@ -19,7 +19,8 @@ class RunOptions:
 
     `paths` defaults to `golden` and `recordings` to `golden/recordings`. `tags` keeps the
     conversations with one of these tags or ids, and `shard=(i, n)` every n-th from the i-th on.
-    `prompts` is a folder, or `full` or `compact`. `max_cost` is in dollars.
+    `prompts` is a folder, or `full` or `compact`. `max_cost` is in dollars. Without `reuse`, a
+    large suite is played in full even if nothing has changed since its last run.
     """
 
     paths: Sequence[Path | str] = ()
@@ -35,6 +36,7 @@ class RunOptions:
     shard: tuple[int, int] | None = None
     scheduler: str | None = None
     max_cost: float | None = None
+    reuse: bool = True
 
 
 class Scope(Record):
@@ -58,7 +60,7 @@ class Run(Results, Displayable):
     """A run's results and totals; its turns are in the store under `run_id`.
 
     `cost` is what all its calls cost when they were live, and `spent` what this run paid, in
-    dollars; None if a price is unknown.
+    dollars; None if a price is unknown. `reused` counts the turns taken from the last run.
     """
 
     store: Path
@@ -69,9 +71,10 @@ class Run(Results, Displayable):
     checks: dict[str, dict[str, int]]
     cost: float | None = None
     spent: float | None = None
+    reused: int = 0
     scope: Scope = Field(default=Scope(), repr=False)
 
     def summary(self) -> dict[str, Any]:
         """The fields of `voyant eval --json`."""
         totals = ("prompts", "turns", "verdicts", "model_calls", "checks", "cost", "spent")
-        return super().summary() | {name: getattr(self, name) for name in totals}
+        return super().summary() | {name: getattr(self, name) for name in (*totals, "reused")}

@@ -14,6 +14,7 @@ from voyant_core.prompts import Prompts
 from voyant_core.records import Turn, Verdict
 from voyant_core.settings import Settings
 from voyant_core.store import Store
+from voyant_core.store.schema import turn_columns
 
 _STAGES = ("plan", "blend", "verify")
 
@@ -35,7 +36,7 @@ class Ledger:
         self._started = dt.datetime.now(dt.UTC)
         self.run_id = f"{self._started:%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
         self._outcomes: list[Outcome] = []
-        self._turns = 0
+        self._turns = self._reused = 0
         self._verdicts: Counter[str | None] = Counter()
         self._calls: Counter[tuple[str, str]] = Counter()
         self._checks: dict[str, dict[str, int]] = {}
@@ -43,8 +44,13 @@ class Ledger:
         self._unpriced: set[str] = set()
         self._write_run("running", None)
 
-    def add_turn(self, turn: Turn) -> None:
-        self.store.save(turn, self.prompts)
+    def add_turn(self, turn: Turn, reused: bool = False) -> None:
+        """A turn that is `reused` came from `Store.as_stored`."""
+        if reused:
+            self.store.write_as_is("turns", turn_columns(turn) | {"record": turn})
+            self._reused += 1
+        else:
+            self.store.save(turn)
         self._turns += 1
         self._verdicts[turn.verdict] += 1
         for call in turn.model_calls:
@@ -61,7 +67,7 @@ class Ledger:
         """Close one play, whose turns have been added."""
         outcome = outcome_of(turns)
         row = {name: getattr(outcome, name) for name in ("conversation_id", "repeat", "status")}
-        self.store.write("outcomes", {"id": turns[0].thread_id, "run_id": self.run_id, **row})
+        self.store.write_as_is("outcomes", {"id": turns[0].thread_id, "run_id": self.run_id, **row})
         self._outcomes.append(outcome)
         return outcome
 
@@ -86,6 +92,7 @@ class Ledger:
             },
             checks=self._checks,
             stopped=stopped,
+            reused=self._reused,
             cost=None if self._unpriced else round(sum(self._costs.values()), 9),
             spent=None if "live" in self._unpriced else round(self._costs["live"], 9),
             scope=scope or Scope(),

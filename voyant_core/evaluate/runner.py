@@ -12,10 +12,11 @@ from voyant_core import prompt_sets
 from voyant_core.blocking import blocking
 from voyant_core.errors import InputError, RunError
 from voyant_core.evaluate.golden import Conversation
-from voyant_core.evaluate.player import play
+from voyant_core.evaluate.reuse import Reuse
 from voyant_core.evaluate.run import Outcome, Run, RunOptions, Scope
 from voyant_core.evaluate.run_writer import Ledger
 from voyant_core.evaluate.suite import Suite
+from voyant_core.llm.budget import OverBudget
 from voyant_core.llm.models import Models
 from voyant_core.progress import progress
 from voyant_core.prompts import FILES, Prompts
@@ -116,6 +117,7 @@ async def run_job(
                 step()
                 on_outcome(outcome)
 
+            session.reuse(done)
             await session.play(sorted(job.suite, key=lambda name: name not in first), done)
     return await session.close()
 
@@ -135,6 +137,19 @@ class Session:
         self._ledger = Ledger(job.settings, job.prompts, job.options, list(job.suite), grid_id)
         self.run_id = self._ledger.run_id
         self._run: Run | None = None
+        self._reuse: Reuse | None = None
+        self._reused: set[tuple[str, int]] = set()
+
+    def reuse(self, done: _Done) -> None:
+        """Take from the last run each play that would come out the same. `play` leaves them out."""
+        if not Reuse.applies(self.job, self.models):
+            return
+        self._reuse = Reuse(self.job, self.models, self._ledger.store)
+        for turns in self._reuse.turns(self.run_id):
+            for turn in turns:
+                self._ledger.add_turn(turn, reused=True)
+            done(outcome := self._ledger.add_outcome(turns))
+            self._reused.add((outcome.conversation_id, outcome.repeat))
 
     async def play(self, names: Iterable[str], done: _Done = lambda _: None) -> list[Outcome]:
         """The outcomes of these conversations as they ended; fewer if `models.fatal` stops it."""
@@ -144,14 +159,18 @@ class Session:
             outcomes.append(self._ledger.add_outcome(turns))
             done(outcomes[-1])
 
-        playing = self._play_there if self.job.options.scheduler else self._play_here
-        await playing(self.job.plays(names), ended)
+        if len(self._reused) < len(self.job.suite) * self.job.options.repeats:
+            playing = self._play_there if self.job.options.scheduler else self._play_here
+            due = (p for p in self.job.plays(names) if (p[0].id, p[1]) not in self._reused)
+            await playing(due, ended)
         return outcomes
 
     async def close(self, stopped: str | None = None, status: str = "stopped") -> Run:
         """End the run, once. `stopped` says why not all was played, unless the model does."""
         if self._run is None:
             await self.models.close()
+            if self._reuse:
+                self._reuse.keep()
             stop = self.models.fatal or self.models.missed
             reason = str(stop) if stop else stopped
             self._run = self._ledger.close(status if reason else "finished", reason, self.job.scope)
@@ -183,6 +202,8 @@ class Session:
             ended(turns)
 
     async def _play_here(self, plays: _Plays, ended: _Ended) -> None:
+        from voyant_core.evaluate.player import play
+
         job, models = self.job, self.models
 
         async def worker() -> None:
@@ -191,9 +212,13 @@ class Session:
                     return
                 turns, how = [], (self.run_id, repeat, job.options.plan_only, self.thrifty)
                 async for turn in play(conversation, models, job.prompts, *how):
+                    if models.fatal and turn.index == 1 and _never_began(turn, models):
+                        return
                     self._ledger.add_turn(turn)
                     turns.append(turn)
                 ended(turns)
+                if self._reuse:
+                    self._reuse.note(conversation, turns)
                 # A replayed conversation never waits, and Ctrl-C must get in.
                 await asyncio.sleep(0)
 
@@ -204,3 +229,9 @@ class Session:
         except ExceptionGroup as failures:
             failure = failures.exceptions[0]
             raise failure from (failure.__cause__ if isinstance(failure, RunError) else None)
+
+
+def _never_began(turn: Turn, models: Models) -> bool:
+    """Whether a limit on calls or cost refused the turn's very first call."""
+    limited = isinstance(models.fatal, OverBudget) or models.live.total() == models.max_calls
+    return limited and turn.error == str(models.fatal) and not turn.model_calls

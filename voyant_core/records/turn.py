@@ -11,6 +11,8 @@ from voyant_core.records.plans import Assisted, ModelPlan, Plan, Slots
 from voyant_core.records.receipts import Receipt
 from voyant_core.records.verification import Verdict, Verification
 
+LONGEST_MESSAGE = 2000
+
 
 class Message(Record):
     role: Literal["user", "assistant"]

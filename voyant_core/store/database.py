@@ -197,12 +197,17 @@ def _load(connection: Connection, journals: Sequence[Path]) -> list[str]:
     return [table for table in TABLES if table in targets]
 
 
-def _pending(table: str) -> str:
-    rows = f"""(SELECT * FROM (SELECT unnest(from_json(fields, '{json.dumps(TABLES[table])}'))
-        FROM journal_lines WHERE target = '{table}') WHERE id IS NOT NULL
-        AND (id, written) IN (SELECT (fields ->> 'id'), max((fields ->> 'written')::BIGINT)
-            FROM journal_lines WHERE target = '{table}' GROUP BY 1))"""
-    return _timed(table, rows)
+def _pending(connection: Connection, table: str) -> str:
+    """A temporary table with the latest of each row that the loaded journals have for `table`."""
+    rows = f"""(SELECT unnest(from_json(fields, '{json.dumps(TABLES[table])}'))
+        FROM journal_lines WHERE target = '{table}')"""
+    name = f"pending_{table}"
+    connection.execute(
+        f"""CREATE OR REPLACE TEMP TABLE {name} AS FROM {_timed(table, rows)};
+        DELETE FROM {name} WHERE id IS NOT NULL AND rowid NOT IN
+            (SELECT arg_max(rowid, written) FROM {name} WHERE written IS NOT NULL GROUP BY id)"""
+    )
+    return name
 
 
 def _overlay(connection: Connection, journals: Sequence[Path]) -> None:
@@ -215,10 +220,10 @@ def _overlay(connection: Connection, journals: Sequence[Path]) -> None:
             connection.execute(f"CREATE TEMP TABLE {(rows := f'no_{table}')} ({_declared(table)})")
         if table in pending:
             connection.execute(
-                f"""CREATE TEMP TABLE new_{table} AS FROM {_pending(table)} n WHERE NOT EXISTS
+                f"""DELETE FROM {(new := _pending(connection, table))} n WHERE id IS NULL OR EXISTS
                 (SELECT 1 FROM {rows} o WHERE o.id = n.id AND o.written >= n.written)"""
             )
-            rows = f"(FROM new_{table} UNION ALL FROM {rows} ANTI JOIN new_{table} USING (id))"
+            rows = f"(FROM {new} UNION ALL FROM {rows} ANTI JOIN {new} USING (id))"
         if table == "labels":  # one that was taken back has a row with none
             rows += " WHERE label IS NOT NULL"
         if rows != f"voyant.{table}":
@@ -231,19 +236,24 @@ def _overlay(connection: Connection, journals: Sequence[Path]) -> None:
 def _upsert(connection: Connection, table: str, rows: str) -> None:
     connection.execute(
         f"""DELETE FROM voyant.{table} o USING {rows} n WHERE o.id = n.id AND o.written < n.written;
-        INSERT INTO voyant.{table} SELECT * FROM {rows} n ANTI JOIN voyant.{table} USING (id)"""
+        INSERT INTO voyant.{table} SELECT * FROM {rows} n ANTI JOIN voyant.{table} USING (id)
+        WHERE id IS NOT NULL"""
     )
 
 
 def _fold_one(connection: Connection, journal: Path) -> None:
-    tables = _load(connection, [journal])
+    pending = {table: _pending(connection, table) for table in _load(connection, [journal])}
     connection.execute("BEGIN")
-    for table in tables:
-        _upsert(connection, table, _pending(table))
+    for table, rows in pending.items():
+        _upsert(connection, table, rows)
     connection.execute("COMMIT")
-    [(damaged,)] = connection.execute(
-        "SELECT count(*) FROM journal_lines WHERE target IS NULL OR (fields ->> 'id') IS NULL"
-    ).fetchall()
+    ids = " UNION ALL ".join(
+        [
+            "SELECT target AS id FROM journal_lines",
+            *(f"SELECT id FROM {t}" for t in pending.values()),
+        ]
+    )
+    [(damaged,)] = connection.execute(f"SELECT count(*) FROM ({ids}) WHERE id IS NULL").fetchall()
     if damaged:
         kept = journal.replace(journal.with_suffix(".damaged"))
         log.warning(

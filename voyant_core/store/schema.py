@@ -15,6 +15,7 @@ _COLUMNS = {
         repeats INTEGER, conversations INTEGER, passed INTEGER, failed INTEGER, errored INTEGER""",
     "run_details": "conversation_ids VARCHAR[], stopped VARCHAR, folder VARCHAR, grid_id VARCHAR",
     "gates": "passed BOOLEAN, reasons VARCHAR[], fixed VARCHAR[], unpinned VARCHAR[]",
+    "reusable": "plays JSON",
     "outcomes": "run_id VARCHAR, conversation_id VARCHAR, repeat INTEGER, status VARCHAR",
     "turns": """thread_id VARCHAR, turn_index INTEGER, run_id VARCHAR, conversation_id VARCHAR,
         repeat INTEGER, channel VARCHAR, tags VARCHAR[], created_at TIMESTAMP, model VARCHAR,

@@ -18,7 +18,7 @@ from voyant_core.redaction import redact_data
 from voyant_core.settings import Settings
 from voyant_core.store.journal import Journal
 from voyant_core.store.reader import read_turn
-from voyant_core.store.schema import FORMAT, turn_columns
+from voyant_core.store.schema import AMONG, FORMAT, turn_columns
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -104,6 +104,14 @@ class Store:
             while rows := cursor.fetchmany(100):
                 yield from filter(None, (read_turn(text, created, {}) for text, created in rows))
 
+    def as_stored(self, threads: Sequence[str]) -> Iterator[Turn]:
+        """Internal: these threads' turns in order, each with its system messages left as ids."""
+        query = f"SELECT record FROM turns WHERE thread_id {AMONG} ORDER BY thread_id, turn_index"
+        with self.snapshot() as connection:
+            cursor = connection.execute(query, [threads])
+            while rows := cursor.fetchmany(100):
+                yield from (Turn.model_validate_json(text) for (text,) in rows)
+
     def labels(self) -> list[Label]:
         return [Label(**row) for row in self.rows("SELECT * FROM labels ORDER BY written")]
 
@@ -156,11 +164,14 @@ class Store:
 
     def write(self, table: str, fields: Mapping[str, Any]) -> None:
         """Internal: add a row, or replace the one with this `id`."""
-        self._mark()
         if table in _AUTHORED:
-            fields = {**fields, "text": self.settings.redact(fields["text"])}
+            self.write_as_is(table, {**fields, "text": self.settings.redact(fields["text"])})
         else:
-            fields = redact_data(dict(fields), self.settings)
+            self.write_as_is(table, redact_data(dict(fields), self.settings))
+
+    def write_as_is(self, table: str, fields: Mapping[str, Any]) -> None:
+        """Internal: as `write`, for a row that holds no text, or none but the store's own."""
+        self._mark()
         line = to_json({"target": table, "fields": {"written": time.time_ns(), **fields}})
         self._journal.append(line + b"\n")
 
@@ -180,7 +191,7 @@ class Store:
         return results
 
     @contextmanager
-    def snapshot(self) -> Iterator["Connection"]:
+    def snapshot(self, fold: bool = True) -> Iterator["Connection"]:
         """Internal: all reads of this thread within the block share one visit to the file."""
         import duckdb
 
@@ -189,7 +200,8 @@ class Store:
         if connection := getattr(self._open, "connection", None):
             yield connection
             return
-        database.fold(self.folder, wait=False)
+        if fold:
+            database.fold(self.folder, wait=False)
         try:
             with database.reading(self.folder) as self._open.connection:
                 yield self._open.connection

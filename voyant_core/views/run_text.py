@@ -27,6 +27,9 @@ def run_text(run: Run, gate: Gate, report: Path | None, prompts: str | None = No
     title = f"Run {run.run_id}{f' of {prompts}' * bool(prompts)} on {run.model}"
     lines += ["", f"{title}{', plan only' * run.plan_only}: {run.tally}", *run.statements]
     lines += [f"{kind.capitalize()} calls: {_by_stage(n)}" for kind, n in run.model_calls.items()]
+    if run.reused:
+        turns = counted(run.reused, "turn")
+        lines.append(f"Taken from the last run, as nothing changed: {turns}. --no-reuse plays all.")
     if run.cost or run.spent:
         whole = f"; {money(run.cost)} with the replayed calls" * (run.cost not in (None, run.spent))
         lines.append(f"Cost: {money(run.spent)}{whole}")
