@@ -14,18 +14,21 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 20
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
 
-      # In a workspace made by `voyant init`, put the path or git address of Voyant for the dot.
+      # In a workspace made by `voyant init`, check out Voyant's source into a folder of its own
+      # (another checkout step, with `repository` and `path`), and name that folder here.
       - name: Install Voyant
-        run: pip install .
+        env:
+          SOURCE: .
+        run: pip install -c "$SOURCE/constraints.txt" "$SOURCE"
 
-      # Replay needs no key and no model. If you recorded with a provider, give this step the same
-      # LLM_PROVIDER_BASEURL and LLM_MODEL under `env`. To let CI call it, add LLM_API_KEY from a
-      # secret and change the mode to auto.
+      # Replay needs no key and no model, also for a suite that was recorded with a provider. To let
+      # CI call one, give this step its settings under `env`, with LLM_API_KEY from a secret, and
+      # change the mode to auto.
       - name: Run the suite and hold it to the baseline
         run: |
           mkdir -p reports
@@ -38,7 +41,7 @@ jobs:
           voyant report --run latest --out reports/report.html --markdown reports/summary.md
           cat reports/summary.md >> "$GITHUB_STEP_SUMMARY"
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() }}
         with:
           name: voyant-report
