@@ -1,7 +1,10 @@
+import datetime as dt
+
 from playwright.sync_api import expect
 from support.model_server import verdict
 
-from voyant_core import Assistant, build_report
+from voyant_core import Assistant, Store, build_report
+from voyant_core.records import Check
 
 HOSTILE = (
     "<script>document.title = 'ran'</script> <img src=x onerror=\"document.title = 'ran'\"> "
@@ -38,3 +41,28 @@ def test_the_report_draws_with_the_network_blocked(page, model):
     assert (requested, page.title().startswith("Voyant")) == ([address], True)
     page.set_viewport_size({"width": 380, "height": 800})
     assert page.evaluate("document.documentElement.scrollWidth") <= 380
+
+
+def test_a_thousand_failures_can_be_searched_and_filtered(page, model):
+    assistant, store = Assistant(), Store()
+    turn = assistant.ask("Currency of Japan?")
+    for n in range(1000):
+        kind, stage = ("route", "plan") if n % 4 else ("contains", "blend")
+        miss = Check(kind=kind, status="failed", stage=stage, expected="x", actual="web")
+        fields = {"id": f"t{n}", "thread_id": f"thread-{n:04}", "checks": (miss,)}
+        fields["message"] = f"Rain in {'Zürich' if n % 10 == 0 else 'Oslo'}?"
+        fields["created_at"] = turn.created_at + dt.timedelta(seconds=n)
+        store.save(turn.model_copy(update=fields))
+    page.goto(build_report(store).path.as_uri())
+    shown, search = page.locator(".vy-failure:visible"), page.get_by_label("Search")
+
+    expect(page.locator(".vy-cause").first).to_contain_text("750 turns")
+    expect(shown).to_have_count(1000)
+    search.fill("zurich RAIN")
+    expect(shown).to_have_count(100)
+    page.get_by_label("Stage").select_option("blend")
+    expect(page.locator("output")).to_have_text("50 of 1000")
+    search.fill("thread-0000")
+    expect(shown).to_have_count(1)
+    page.get_by_label("Cause").select_option("Wrongly routed to web")
+    expect(shown).to_have_count(0)

@@ -99,8 +99,14 @@ def evaluate(
             "--early goes with a grid or with --watch, and with no --junit, --update-baseline or "
             "--prune. For one edit, use `voyant compare --early`."
         )
+    if watch and early:
+        from voyant_core.cli.comparison import watch_early
+
+        if wishes.baseline or wishes.min_pass is not None:
+            raise InputError("--watch --early has no gate, so it takes no --baseline or --min-pass")
+        watch_early(chosen, wishes.as_json)
     if watch:
-        _watch(chosen, wishes, early)
+        _watch(chosen, wishes)
     jobs = jobs_of(chosen, folders or [None], models or [None], options.settings())
     if dry_run:
         sys.exit(max([_forecast(job, is_grid, wishes.as_json) for job in jobs]))
@@ -215,7 +221,7 @@ def _forecast(job: "Job", is_grid: bool, as_json: bool) -> int:
     return InputError.exit_code if job.unreadable else 0
 
 
-def _watch(chosen: "RunOptions", wishes: _Wishes, early: bool) -> None:
+def _watch(chosen: "RunOptions", wishes: _Wishes) -> None:
     from voyant_core.cli.watcher import on_each_save
     from voyant_core.evaluate.runner import Job
 
@@ -228,4 +234,5 @@ def _watch(chosen: "RunOptions", wishes: _Wishes, early: bool) -> None:
         failing = tuple(outcome.conversation_id for outcome in run.problems)
 
     suite = map(Path, chosen.paths or [settings.root / "golden"])
-    on_each_save([settings.prompts, *suite], again)
+    own = [path for name in ("tools", "checks") if (path := settings.root / name).is_dir()]
+    on_each_save([settings.prompts, *suite, *own], again)

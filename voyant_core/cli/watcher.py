@@ -10,7 +10,7 @@ import click
 from voyant_core.cli import options
 from voyant_core.errors import VoyantError
 
-_WATCHED = (".md", ".yaml", ".yml", ".csv", ".xlsx")
+_WATCHED = (".md", ".yaml", ".yml", ".csv", ".tsv", ".xlsx", ".py")
 
 
 def on_each_save(paths: Sequence[Path], job: Callable[[], object]) -> NoReturn:
@@ -27,7 +27,7 @@ def on_each_save(paths: Sequence[Path], job: Callable[[], object]) -> NoReturn:
 
 
 def _saves(paths: Sequence[Path]) -> dict[Path, int]:
-    files = (file for path in paths for file in (path, *path.rglob("*.[myxcMYXC]*")))
+    files = (file for path in paths for file in (path, *path.rglob("*.[myxctpMYXCT]*")))
     try:
         return {file: file.stat().st_mtime_ns for file in files if file.suffix.lower() in _WATCHED}
     except FileNotFoundError:  # an editor is between deleting and writing

@@ -119,11 +119,12 @@ def _of_verdict(turn: Turn, expected: str | None) -> Problem:
         wrong = (
             "contradicts the receipts" if claims[0].status == "contradicted" else "has no receipt"
         )
-        cause = f"{claims[0].kind.replace('_', ' ').capitalize()} in the reply {wrong}"
+        kind = {"code": "identifier"}.get(claims[0].kind, claims[0].kind).replace("_", " ")
+        cause = f"{kind.capitalize()} in the reply {wrong}"
     else:
         violation = next(iter(verification.violations), "a fault")
         cause = f"The judge found: {violation.replace('_', ' ')}"
-    reason = f"expected {expected or 'pass or warn'}; got {verdict_reason(verification)}"
+    reason = f"expected {expected}; got " * bool(expected) + verdict_reason(verification)
     marks = [f"turn {turn.index}, verdict"]
     marks += [f"turn {turn.index}, the reply fails verification"] * (turn.verdict == "fail")
     return Problem(turn.index, "failed", stage, "verdict", reason, cause, section, tuple(marks))

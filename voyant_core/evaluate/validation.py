@@ -169,7 +169,7 @@ def _explained(error: ValidationError, model: Any, base: Place) -> Mistake:
         cause = f"unknown key '{name}'. {nearest(name, _keys_at(model, place[:-1]))}"
     elif problem["type"] == "missing":
         cause = f"the key '{name}' is missing"
-    elif problem["input"] in (None, ""):
+    elif problem["input"] is None or not str(problem["input"]).strip():
         cause = f"{name} is empty. A text that starts with # needs quotes, or it is a comment."
     elif problem["type"] == "literal_error":
         choices = problem["ctx"]["expected"].split("'")[1::2]

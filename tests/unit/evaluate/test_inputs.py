@@ -81,6 +81,16 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for 
         ("user:", "usr:", r":4: unknown key 'usr'. Did you mean 'user'"),
         ("route: country", "route: contry", r":6: .*Did you mean 'country'"),
         ("route: country", "contains: x", r":8: .*twice, first on line 6"),
+        ("route: country", "not_contains: #1 sight", r":6: not_contains is empty.*needs quotes"),
+        ("route: country", "route:", r":6: route is empty"),
+        ("route: country", "rubric: ' '", r":6: rubric is empty"),
+        ("route: country", "cites: []", r":6: cites is empty"),
+        ("route: country", "calls: []", r":6: calls is empty.*no_calls: true"),
+        ("{country: NO, date: 2026-05-05}", "{}", r":7: slots is empty"),
+        ("on, 19]", "'']", r":8: contains is empty"),
+        ("route: country", "matches: rain|", r":6: .*cannot fail"),
+        ("route: country", "matches: .*", r":6: .*cannot fail"),
+        ("route: country", "no_calls: [wether]", r":6: .*Did you mean 'weather'"),
         ("route: country", "matches: (", r":6: .*not a regular expression"),
         ("route: country", "calls: [{tool: wether}]", r":6: .*Did you mean 'weather'"),
         ("country: NO", "city: Paris, France", r":7: unknown key 'france'.*needs quotes"),
@@ -127,6 +137,24 @@ def test_bad_input_ends_before_any_model_call(voyant, model, workspace, file, ol
     result = voyant("eval")
     assert result.code == 2 and not model.requests
     assert message in result.err and result.err.split(f"{file}:")[1][0].isdigit()
+
+
+def test_dates_in_a_world_and_json_escapes_are_read(workspace):
+    world = WORLD.format("result: {days: [{date: 5 May 2026, summary: rain, high_c: 19}]}")
+    [conversation] = load(workspace, GOLDEN.replace("turns:", world))
+    assert conversation.world[0].result["days"][0]["date"] == "2026-05-05"
+    [conversation] = load(workspace, json.dumps([{"id": "a", "turns": [{"user": "hi 🧳"}]}]))
+    assert conversation.turns[0].user == "hi 🧳"
+
+
+def test_a_file_in_two_encodings_is_refused_with_the_line(workspace):
+    with pytest.raises(InputError, match=r"one\.yaml:9: this line is not UTF-8"):
+        load(workspace, GOLDEN.encode() + "# café".encode("cp1252"))
+
+
+def test_a_text_that_a_comment_cuts_short_gets_a_warning(workspace, caplog):
+    load(workspace, GOLDEN.replace("route: country", "not_contains: our #1 sight"))
+    assert "one.yaml:6: the text ends at 'our'" in caplog.text
 
 
 def test_a_file_past_the_limit_is_refused(workspace):

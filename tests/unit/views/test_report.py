@@ -5,11 +5,11 @@ import sys
 
 import duckdb
 import pytest
-from support.suites import write_suite
+from support.suites import copy_prompts, write_suite
 
 from voyant_core import InputError, RunOptions, Store, Turn, build_report, export_turns, run_golden
 from voyant_core.evaluate.stats import rate
-from voyant_core.records import Check, Plan, Verification
+from voyant_core.records import Assisted, Check, Plan, Verification
 
 START = dt.datetime(2026, 5, 4, tzinfo=dt.UTC)
 
@@ -150,3 +150,48 @@ def test_the_command_writes_every_file_that_it_names(voyant, workspace):
         assert result.json[name] == str(workspace / file)
         assert "weather" in (workspace / file).read_text()
     assert voyant("report", "--run", "latest").code == 2
+
+
+def routed(expected, went):
+    status = "passed" if expected == went else "failed"
+    found = Check(kind="route", status=status, stage="plan", expected=expected, actual=went)
+    return {"plan": Plan(route=went, confidence=1), "checks": [found], "run_id": "r"}
+
+
+def test_a_broken_route_fails_under_its_own_name():
+    ways = [("flights", "web")] * 3 + [("web", "web"), ("weather", "country")]
+    report = build_report(stored(*((f"t{n}", "pass", routed(*w)) for n, w in enumerate(ways))))
+    figures = report.figures
+    rates = {group.name: group.fail.value for group in figures.by["route"]}
+    assert rates == {"flights": 1, "weather": 1, "web": 0}
+    assert figures.confusion == {
+        "flights": {"web": 3},
+        "weather": {"country": 1},
+        "web": {"web": 1},
+    }
+    causes = [(cause.title, cause.turns, len(cause.examples)) for cause in figures.causes]
+    assert causes == [("Wrongly routed to web", 3, 3), ("Wrongly routed to country", 1, 1)]
+
+
+def test_a_cause_points_to_the_line_of_its_section(model, workspace):
+    prompt = copy_prompts(workspace / "prompts") / "meta_agent.md"
+    write_suite(workspace, route="weather")
+    run_golden()
+    line = prompt.read_text().split("\n").index("## Routes") + 1
+    assert build_report().figures.causes[0].section == f"meta_agent.md:{line}, Plan › Routes"
+
+
+def test_declared_scores_and_assists_are_counted():
+    def fields(tone, *fired):
+        said = {"verdict": "pass", "code_verdict": "pass", "judge_verdict": "pass"}
+        assists = [Assisted(name=name, changed="plan", field="slots") for name in fired]
+        scored = Verification(text="r", scores={"tone": tone}, **said)
+        return {"verifications": [scored], "assists": assists}
+
+    store = stored(("a", "", fields(0.25, "read_dates", "read_dates")), ("b", "", fields(0.75)))
+    report = build_report(store)
+    assert report.figures.scores == [{"name": "tone", "mean": 0.5, "drafts": 2, "low": 1}]
+    [fired] = report.figures.assists
+    assert (fired["name"], fired["turns"], fired["among"]) == ("read_dates", 1, 2)
+    assert "tone" in report.body and "read_dates" in report.body
+    assert store.rows("SELECT sum(value) AS v FROM scores WHERE name = 'tone'") == [{"v": 1}]

@@ -1,0 +1,95 @@
+"""What redaction keeps out of files and leaves in them, and stores that were harmed."""
+
+import datetime as dt
+import json
+
+import pytest
+from support.model_server import plan
+from support.suites import write_suite
+
+from voyant_core import Assistant, Store
+
+pytestmark = pytest.mark.usefixtures("compact")
+SAID = "card 4111 1111 1111 1111, passport number X12345678, ref K7PQ2M, LH401, +44 20 7946 0958"
+
+
+def all_text(workspace):
+    """Every file that a run writes, and the store, whose own file is compressed."""
+    files = [*workspace.glob("golden/recordings/*/*"), *workspace.glob("reports/*")]
+    rows = Store().rows("SELECT t::VARCHAR AS text FROM turns t")
+    return "".join([*(file.read_text() for file in files), *(row["text"] for row in rows)])
+
+
+@pytest.mark.parametrize("keep", [False, True])
+def test_numbers_reach_no_file_unless_a_setting_keeps_them(
+    voyant, model, workspace, monkeypatch, keep
+):
+    monkeypatch.setenv("VOYANT_KEEP_PII", str(keep))
+    turn = {"user": SAID, "expect": {"contains": "zebra"}}
+    (workspace / "golden/a.yaml").write_text(json.dumps({"id": "a", "turns": [turn]}))
+    model.usual["blend"] = lambda body: body["messages"][1]["content"].split("Message: ")[1][:100]
+    printed = voyant("eval", "--junit", "reports/junit.xml").out
+    voyant("report", "--markdown", "reports/r.md", "--export", "reports/r.csv")
+    voyant("freeze", Store().turns()[0].thread_id, "--out", "reports/frozen.yaml")
+    text = printed + all_text(workspace)
+    assert ("4111 1111" in text, "X12345678" in text) == (keep, keep)
+    assert "ref K7PQ2M, LH401, +44 20 7946 0958" in (workspace / "reports/frozen.yaml").read_text()
+
+
+def test_a_suite_recorded_with_its_numbers_in_clear_replays(voyant, model, workspace, monkeypatch):
+    (workspace / "golden/a.yaml").write_text(json.dumps({"id": "a", "turns": [{"user": SAID}]}))
+    monkeypatch.setenv("VOYANT_KEEP_PII", "1")
+    voyant("eval", "--no-report")
+    monkeypatch.delenv("VOYANT_KEEP_PII")
+    assert voyant("eval", "--no-report", "--mode", "replay").code == 0
+    assert "4111" not in Store().turns(last=1)[0].model_dump_json()
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("CACHE_KEY", f"{dt.datetime.now(dt.UTC):%Y-%m-%d}"),
+        ("BUILD_TOKEN", f"{dt.datetime.now(dt.UTC):%Y%m%d}"),
+        ("LLM_API_KEY", "2026-01-01"),
+        ("LLM_API_KEY", "verifications"),
+        ("LLM_API_KEY", "embedded"),
+    ],
+)
+def test_a_key_that_looks_like_data_harms_no_record(
+    voyant, model, workspace, monkeypatch, name, value
+):
+    monkeypatch.setenv(name, value)
+    write_suite(workspace)
+    run = voyant("eval", "--json", "--no-report").json
+    [turn] = Store().turns()
+    assert (turn.run_id, turn.today) == (run["run_id"], dt.date(2026, 1, 1))
+    assert (turn.verdict, turn.receipts[0].origin) == ("pass", "embedded")
+
+
+@pytest.mark.parametrize("key", [f"{dt.datetime.now(dt.UTC):%Y-%m-%d}", "embedded", "thread_id"])
+def test_a_store_that_redaction_wrote_into_opens(voyant, model, workspace, key):
+    assistant = Assistant()
+    said = assistant.ask("Japan's money?")
+    assistant.store.release()
+    for journal in workspace.glob(".voyant/journal/*.jsonl"):
+        journal.write_text(journal.read_text().replace(key, "[redacted]"))
+    [turn] = Store().turns()
+    assert (turn.thread_id, turn.receipts) == (said.thread_id, said.receipts)
+    assert abs(turn.created_at - said.created_at) < dt.timedelta(minutes=1)
+    assert voyant("report").code == 0
+
+
+@pytest.mark.parametrize("harm", [lambda raw: raw[:20_000], lambda raw: b"", lambda raw: raw[::-1]])
+def test_a_damaged_store_hides_no_result_and_has_a_remedy(voyant, model, workspace, harm):
+    write_suite(workspace, 2)
+    voyant("eval", "--no-report")
+    file = workspace / ".voyant/voyant.duckdb"
+    file.write_bytes(harm(file.read_bytes()))
+    model.usual["plan"] = plan("currency")
+    result = voyant("eval", "--mode", "live", "--json", "--junit", "junit.xml")
+    assert (result.code, result.json["failed"]) == (1, 2) and (workspace / "junit.xml").exists()
+    [problem] = Store().problems()
+    assert "rename it to voyant.duckdb.damaged" in problem and problem in result.err
+    file.rename(f"{file}.damaged")
+    assert voyant("report", "--run", "latest", "--json").json["failed"] == 2
+    assert Store().problems() == []
