@@ -77,7 +77,8 @@ class Reuse:
 
     @staticmethod
     def applies(job: "Job", models: Models) -> bool:
-        plugged = (each.function for each in (*all_tools().values(), *all_assists().values()))
+        plugged = [tool.function for tool in all_tools().values()]
+        plugged += [assist.function for assist in all_assists().values()]
         return (
             len(job.suite) >= FEWEST
             and not (job.options.scheduler or models.max_distinct)

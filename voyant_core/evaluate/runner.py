@@ -16,6 +16,7 @@ from voyant_core.evaluate.reuse import Reuse
 from voyant_core.evaluate.run import Outcome, Run, RunOptions, Scope
 from voyant_core.evaluate.run_writer import Ledger
 from voyant_core.evaluate.suite import Suite
+from voyant_core.llm import setups
 from voyant_core.llm.budget import OverBudget
 from voyant_core.llm.models import Models
 from voyant_core.progress import progress
@@ -24,6 +25,7 @@ from voyant_core.records import Turn
 from voyant_core.settings import Settings
 
 _AT_ONCE = 8
+_USUAL = "golden/recordings"
 
 _Plays = Iterator[tuple[Conversation, int]]
 _Done = Callable[[Outcome], None]
@@ -50,6 +52,7 @@ class Job:
         root = settings.root
         folder = prompt_sets.locate(options.prompts, root) if options.prompts else None
         settings = settings.given(model=options.model or None, prompts=folder)
+        settings = setups.as_recorded(settings, root / (options.recordings or _USUAL), options.mode)
         if options.repeats < 1 or (options.concurrency or 1) < 1:
             raise InputError("repeats and concurrency must be 1 or more")
         index, shards = options.shard or (1, 1)
@@ -68,7 +71,7 @@ class Job:
 
     @property
     def recordings(self) -> Path:
-        return self.settings.root / (self.options.recordings or "golden/recordings")
+        return self.settings.root / (self.options.recordings or _USUAL)
 
     def models(self) -> Models:
         given = self.options
