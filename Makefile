@@ -3,6 +3,10 @@ BIN := .venv/bin
 # Options for `voyant eval`, as in: make eval ARGS="--tag weather"
 ARGS ?=
 
+# uv only makes the install faster.
+install = $(BIN)/uv pip install --quiet --python $(BIN)/python -c constraints.txt -e '.[$(1)]' \
+	|| $(BIN)/python -m pip install --quiet -c constraints.txt -e '.[$(1)]'
+
 .PHONY: eval test lab lint constraints schema
 
 eval: .venv/installed
@@ -11,7 +15,7 @@ eval: .venv/installed
 lab: .venv/installed
 	$(BIN)/voyant lab
 
-lint: .venv/installed
+lint: .venv/dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -27,13 +31,15 @@ test: lint
 	$(BIN)/pytest --nbmake notebooks
 	$(BIN)/pytest
 
-# uv only makes the install faster.
 .venv/installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Voyant needs Python 3.11 or later.")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet uv
-	$(BIN)/uv pip install --quiet --python $(BIN)/python -c constraints.txt -e '.[dev]' \
-		|| $(BIN)/python -m pip install --quiet -c constraints.txt -e '.[dev]'
+	$(call install,fast)
+	touch $@
+
+.venv/dev: .venv/installed
+	$(call install,dev)
 	touch $@
 
 schema: .venv/installed

@@ -1,8 +1,9 @@
 """What each harness adds to the same model calls, against a loopback model that takes 500 ms.
 
-    python evals/bench_overhead.py [--conversations 1000] [--scale 10] [--only voyant,bare]
+    python evals/bench_overhead.py [--conversations 1000] [--scale 10] [--only bare]
 
-Each harness runs as its own process, so start-up counts. The peers need the `bench` extra.
+Each harness runs as its own process, so start-up counts. Voyant and the bare loop run under both
+prompt sets; the other peers run under `compact`, and need the `bench` extra.
 """
 
 import argparse
@@ -27,7 +28,10 @@ SCORES = dict.fromkeys(("relevance", "grounding", "coherence", "context_consiste
 ANSWERS = {
     b"You plan": json.dumps(
         {"route": "weather", "confidence": 0.9, "slots": {"city": "Lisbon"}, "missing": []}
-        | {"calls": [{"tool": "weather", "args": {}}], "consent": False}
+        | {
+            "calls": [{"tool": "weather", "args": {"city": "Lisbon", "date": "2026-05-05"}}],
+            "consent": False,
+        }
     ),
     b"You check": json.dumps({"verdict": "pass", "scores": SCORES, "violations": [], "notes": []}),
     b"": "Lisbon will reach 19 °C tomorrow. Source: Open-Meteo.",
@@ -111,10 +115,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--conversations", type=int, default=1000)
     parser.add_argument("--scale", type=int, default=10, help="1 skips the larger run")
-    parser.add_argument("--only", default="voyant," + ",".join(MODULES))
+    parser.add_argument("--only", default=",".join(MODULES), help="the peers to run")
     given = parser.parse_args()
     count, model = given.conversations, Model()
     voyant = ["-m", "voyant_core", "eval", "--no-report", "--concurrency", str(AT_ONCE)]
+    full, voyant = ([*voyant, "--prompts", name] for name in ("full", "compact"))
     results: dict[str, Measure] = {}
 
     def run(name: str, command: list[str], folder: Path, calls: int) -> None:
@@ -130,6 +135,9 @@ def main() -> None:
         folder = workspace(Path(scratch, "usual"), count)
         run("voyant", voyant, folder, 3 * count)
         run("voyant again", voyant, folder, 0)
+        other = workspace(Path(scratch, "full"), count)
+        run("voyant full", full, other, 3 * count)
+        run("bare full", [str(PEERS), "bare", str(count), str(AT_ONCE), "full"], other, 3 * count)
         for peer, module in MODULES.items():
             if peer in given.only and importlib.util.find_spec(module):
                 command = [str(PEERS), peer, str(count), str(AT_ONCE)]
@@ -148,6 +156,7 @@ def main() -> None:
             )
     for top, bottom in (
         ("voyant", "bare"),
+        ("voyant full", "bare full"),
         ("pydantic-evals", "voyant"),
         ("inspect-ai", "voyant"),
         ("inspect-ai again", "voyant again"),

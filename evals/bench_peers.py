@@ -1,6 +1,6 @@
 """The other harnesses of bench_overhead.py. Each sends Voyant's three prompts for a conversation.
 
-python evals/bench_peers.py PEER COUNT AT_ONCE
+python evals/bench_peers.py PEER COUNT AT_ONCE [PROMPTS]
 """
 
 import asyncio
@@ -8,12 +8,11 @@ import json
 import os
 import sys
 from collections.abc import Awaitable, Callable
-from pathlib import Path
 from typing import Any
 
 from voyant_core.prompts import Prompts
 
-PROMPTS = Prompts.load(Path(__file__).parents[1] / "voyant_core/travel/prompts/compact")
+PROMPTS = Prompts.load(sys.argv[4] if sys.argv[4:] else "compact")
 URL = os.environ.get("LLM_PROVIDER_BASEURL", "")
 
 Call = Callable[[str, str], Awaitable[str]]
