@@ -12,6 +12,7 @@ from voyant_core.errors import InputError, RunError, nearest
 from voyant_core.llm import prices, setups
 from voyant_core.llm.budget import Budget, OverBudget
 from voyant_core.llm.embedded import catalog
+from voyant_core.llm.embedded.consent import Consent
 from voyant_core.llm.endpoint import Endpoint, endpoint_of
 from voyant_core.llm.recordings import Recordings
 from voyant_core.llm.request import ModelError, Reply, Request, Unusable
@@ -82,6 +83,7 @@ class Models:
         self._providers: dict[tuple[asyncio.AbstractEventLoop, Endpoint], Provider] = {}
         self._writers: set[str] = set()
         self._unnoted = recordings
+        self._consent = Consent()
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def ask(self, request: Request, parse: Parser[T], calls: list[ModelCall]) -> T:
@@ -191,7 +193,9 @@ class Models:
         if (endpoint := endpoint_of(request.stage, self.settings)) is None:
             from voyant_core.llm.embedded import runtime
 
-            return await runtime.complete(request, self.settings, self._provider)
+            async with self._locks.setdefault("download", asyncio.Lock()):
+                settings = await self._consent.settled(request.model, self.settings)
+            return await runtime.complete(request, settings, self._provider)
         try:
             async with self.budget.room():
                 return await self._provider(endpoint).complete(request)

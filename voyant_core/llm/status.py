@@ -1,37 +1,52 @@
-"""Which model would answer, and whether it does."""
+"""Which models would answer, and what they have been found to take."""
 
-import tempfile
-from pathlib import Path
-from urllib.parse import urlsplit
+from collections.abc import Iterator
 
+from voyant_core.llm import forms
 from voyant_core.llm.embedded import catalog
+from voyant_core.llm.endpoint import endpoint_of
 from voyant_core.llm.models import Models
-from voyant_core.llm.parsing import text_of
-from voyant_core.llm.request import Request
-from voyant_core.records import ModelCall
 from voyant_core.settings import Settings
+
+_FORMATS = {"plain": "a loose schema", "json_object": "JSON, with no schema", "text": "no schema"}
 
 
 def describe(settings: Settings) -> str:
-    """One line on the model in use. Calls nothing."""
-    if settings.base_url is None:
-        model = catalog.find(settings.model)
-        ready = model.file(settings).exists()
-        state = "ready" if ready else f"the first live call downloads up to {model.gigabytes:g} GB"
-        return f"{settings.model}, embedded ({state})"
-    host = urlsplit(settings.base_url).netloc.rpartition("@")[2]
-    advice = ". Set OLLAMA_CONTEXT_LENGTH to 8192 or more" if host.endswith(":11434") else ""
-    return f"{settings.model or 'no LLM_MODEL set'} at {host}{advice}"
+    """One line on the models in use. Calls nothing."""
+    others = (("plan", "planner", settings.plan_model), ("verify", "judge", settings.judge_model))
+    return "; ".join(
+        [
+            _model("blend", settings.model, settings),
+            *(f"{job}: {_model(stage, name, settings)}" for stage, job, name in others if name),
+        ]
+    )
 
 
-async def probe(settings: Settings) -> str:
-    """Make one small live call and say how it went. Raises VoyantError if it fails."""
-    messages = ({"role": "user", "content": "Reply with one word: ready"},)
-    calls: list[ModelCall] = []
-    with tempfile.TemporaryDirectory() as scratch:
-        models = Models(settings, Path(scratch), "live")
-        try:
-            await models.ask(Request("probe", settings.model, messages, 60), text_of, calls)
-        finally:
-            await models.close()
-    return f"answered in {calls[-1].latency_ms / 1000:.1f} s"
+def _model(stage: str, name: str, settings: Settings) -> str:
+    if endpoint := endpoint_of(stage, settings):
+        ollama = stage == "blend" and endpoint.host.endswith(":11434")
+        advice = " (set OLLAMA_CONTEXT_LENGTH to 16384 or more)" * ollama
+        return f"{name or 'no LLM_MODEL set'} at {endpoint.host}{advice}"
+    from voyant_core.llm.embedded.service import runtime_for
+
+    model = catalog.find(name)
+    state = "ready" if model.file(settings).exists() else f"{model.file(settings)} is missing"
+    if model.is_to_fetch(settings):
+        state = f"a live call first downloads up to {model.gigabytes:g} GB"
+    return f"{name}, embedded on {runtime_for(model, settings)} ({state})"
+
+
+def support(models: Models) -> Iterator[str]:
+    """What the calls so far have shown of the models, in a few words each."""
+    agreed = [item for each in models.negotiators.values() for item in each.agreed.items()]
+    by_stage = {(stage, tools): form for (_, stage, _, tools), form in agreed}
+    for stage, job in (("plan", "plans"), ("verify", "verdicts")):
+        if models.live[stage]:
+            level = by_stage.get((stage, False), {}).get("format", "")
+            yield f"{job} are held to {_FORMATS.get(level, 'a strict schema')}"
+    if any(form.get("tools") == "responses" for _, form in agreed):
+        yield "it takes tools through the Responses API"
+    for step in forms.STEPS:
+        taken = any(form.get(step.aspect) == step.level for _, form in agreed)
+        if taken and step.loss and step.aspect != "format":
+            yield f"it {step.loss}"

@@ -122,11 +122,8 @@ def test_doctor_names_missing_keys_and_calls_nothing(services):
     assert services.seen == []
 
 
-def test_doctor_live_tries_each_service_that_is_set_up(services, monkeypatch):
-    async def probe(settings):
-        return "answered"
-
-    monkeypatch.setattr("voyant_core.llm.status.probe", probe)
+def test_doctor_live_tries_each_service_that_is_set_up(services, model, monkeypatch):
+    monkeypatch.delenv("VOYANT_OFFLINE")
     key = "secret-key-0123456789"
     services.on("/search", {"results": []})
     services.on("/air/offer_requests", Reply({"errors": [{"message": f"No {key}"}]}, 401))

@@ -45,6 +45,11 @@ class Model:
             return settings.root / Path(supplied).expanduser()
         return cache(settings) / f"{self.name}.gguf"
 
+    def is_to_fetch(self, settings: Settings) -> bool:
+        """Whether a live call would have to download it."""
+        file = self.file(settings)
+        return bool(self.repository) and file.parent == cache(settings) and not file.exists()
+
 
 MODELS = {
     model.name: model

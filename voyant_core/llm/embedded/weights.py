@@ -7,8 +7,8 @@ from pathlib import Path
 from filelock import FileLock
 
 from voyant_core.errors import RunError
-from voyant_core.llm.embedded.catalog import Model, cache
-from voyant_core.llm.request import DownloadNeeded
+from voyant_core.llm.embedded.catalog import Model
+from voyant_core.llm.request import DownloadNeeded, ModelError
 from voyant_core.settings import Settings
 
 _EXPORT_FORMAT = 1
@@ -19,8 +19,11 @@ def obtain(model: Model, settings: Settings) -> Path:
     file = model.file(settings)
     if file.exists():
         return file
-    if not model.repository or file.parent != cache(settings):
+    if not model.is_to_fetch(settings):
         raise RunError(f"There is no model file at {file}.")
+    if settings.offline:  # not raised as DownloadNeeded, which invites a yes
+        need = DownloadNeeded(model.name, model.gigabytes, "VOYANT_OFFLINE forbids that.")
+        raise ModelError(str(need), fatal=True)
     if settings.download == "no":
         raise DownloadNeeded(model.name, model.gigabytes, "VOYANT_DOWNLOAD=yes allows it.")
     with FileLock(file.with_suffix(".lock")):

@@ -1,4 +1,4 @@
-"""The model client over real HTTP."""
+"""What each fault of a model or its server leads to, over real HTTP."""
 
 import asyncio
 import json
