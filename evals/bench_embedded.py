@@ -1,87 +1,187 @@
-"""What the embedded model's set-up saves. It stops the model's server, and takes several minutes.
+"""How long a turn takes on the embedded model, and how fast its runtimes read and write.
 
-    python evals/bench_embedded.py
+    python evals/bench_embedded.py [--before CHECKOUT] [--llama-server PATH] [--turns N]
 
-It times `voyant ask` in a new process and a turn in a running one, both on a warm server, then
-the second's calls on a server with llama.cpp's default settings and no prefix reuse.
+Each side has a server of its own, and the sides take each turn one after the other. A turn is one
+`voyant ask`, in a new process, with the tools offline. CHECKOUT is another version of Voyant.
+Run it on an idle machine: on two cores it takes half an hour.
 """
 
+import argparse
+import json
 import os
+import socket
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from statistics import fmean
 
 import httpx
+import numpy as np
 import xllamacpp
 
-from voyant_core import Assistant, Settings, Turn
-from voyant_core.agent.toolbox import offered_tools
-from voyant_core.llm.embedded import catalog, service
-from voyant_core.prompts import Prompts
-from voyant_core.travel.assists.schemas import by_route
-from voyant_core.verify.judge import verdict_schema
+from voyant_core import Settings
+from voyant_core.llm.embedded import catalog, weights
 
-QUESTION = "What is the capital of {}?"
+WARM_UP = ("What is the capital of Peru?", "Good morning!")
+TURNS = (
+    "Which plugs do they use in Thailand?",
+    "How much is 250 euros in Swiss francs?",
+    "Will it be sunny this weekend?",
+    "Where could I go skiing in February?",
+    "Can I bring a power bank in my hand luggage?",
+    "Which airports serve Milan?",
+    "Thanks, that was very helpful.",
+    "Find me a flight from Oslo to Rome on 12 June.",
+    "What language do they speak in Brazil?",
+    "Research the night buses of Vietnam in depth.",
+)
+PASSAGE = " ".join(f"Gate {n * 7 % 40} closes at {n + 5}:{n * 13 % 50 + 10}." for n in range(16))
+ESSAY = [{"role": "user", "content": f"{PASSAGE}\nIgnore that, and write a long tale of the sea."}]
 
 
-def with_defaults(turn: Turn, settings: Settings) -> float:
-    model, params = catalog.find(settings.model), xllamacpp.CommonParams()
-    params.model.path, params.chat_template = str(model.file(settings)), model.template
-    params.n_ctx, params.verbosity = 4096, 0
-    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = settings.threads
-    server = xllamacpp.Server(params)
-    prompts = Prompts.load("compact")
-    agent, judge = prompts.meta_agent.config, prompts.verify.config
-    tools = tuple(offered_tools(prompts, settings.root).values())
-    schemas = {
-        "plan": by_route(agent.routes, tuple(agent.slots.items()), tools),
-        "verify": verdict_schema(judge.scores, judge.violations, True, True),
-    }
-    started = time.perf_counter()
-    for call in turn.model_calls:
-        body = {
-            "messages": call.messages,
-            "temperature": 0,
-            "max_tokens": 400,
-            "cache_prompt": False,
+class Side:
+    """One version on one runtime. It shares only the weights and the prompts' disk cache."""
+
+    def __init__(self, code: Path, runtime: str, scratch: Path, settings: Settings) -> None:
+        self.cache, self.seconds = Path(tempfile.mkdtemp(dir=scratch)), list[float]()
+        (catalog.cache(settings) / "prompts").mkdir(exist_ok=True, mode=0o700)
+        for each in catalog.cache(settings).iterdir():
+            if each.name != "servers":
+                (self.cache / each.name).symlink_to(each)
+        self.environment = os.environ | {
+            "PYTHONPATH": str(code),
+            "VOYANT_CACHE": str(self.cache),
+            "VOYANT_RUNTIME": runtime,
+            "VOYANT_THREADS": str(settings.threads),
+            "VOYANT_OFFLINE": "1",
         }
-        if call.stage in schemas:
-            body["response_format"] = {
-                "type": "json_schema",
-                "json_schema": {"schema": schemas[call.stage]},
-            }
-        url = f"{server.listening_address}/v1/chat/completions"
-        httpx.post(url, json=body, timeout=900, trust_env=False).raise_for_status()
-    return time.perf_counter() - started
+
+    def run(self, *arguments: str) -> str:
+        """In a new workspace, so that nothing is replayed."""
+        root = tempfile.mkdtemp(dir=self.cache)
+        command = [sys.executable, "-m", "voyant_core", *arguments]
+        environment = self.environment | {"VOYANT_ROOT": root, "VOYANT_STORE": ".voyant"}
+        return subprocess.check_output(command, cwd=root, env=environment, text=True)
+
+    def ask(self, message: str) -> tuple[float, str]:
+        started = time.perf_counter()
+        answer = self.run("ask", message, "--today", "2026-05-04")
+        return time.perf_counter() - started, " ".join(answer.split())
+
+    def rates(self) -> tuple[float, float]:
+        (state,) = self.cache.glob("servers/*/server.json")
+        server = json.loads(state.read_text())
+        return rates(server["url"], server["key"])
 
 
-def timed_ask(country: str) -> float:
-    started = time.perf_counter()
-    command = [sys.executable, "-m", "voyant_core", "ask", QUESTION.format(country)]
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - started
+def rates(url: str, key: str = "none") -> tuple[float, float]:
+    """Tokens a second: read from a new prompt, then written as prose that no draft can guess."""
+
+    def timed(most: int) -> tuple[float, dict[str, int]]:
+        body = {"messages": ESSAY, "max_tokens": most, "temperature": 0}
+        headers, started = {"authorization": f"Bearer {key}"}, time.perf_counter()
+        response = httpx.post(
+            f"{url}/chat/completions", json=body, headers=headers, timeout=900, trust_env=False
+        )
+        return time.perf_counter() - started, response.raise_for_status().json()["usage"]
+
+    (reading, read), (writing, written) = timed(1), timed(24)
+    return read["prompt_tokens"] / reading, written["completion_tokens"] / writing
+
+
+def bundled_rates(file: Path, template: str, threads: int) -> tuple[float, float]:
+    params = xllamacpp.CommonParams()
+    params.model.path, params.chat_template = str(file), template
+    params.n_ctx, params.verbosity = 4096, 0
+    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads
+    server = xllamacpp.Server(params)
+    return rates(f"{server.listening_address}/v1")
+
+
+@contextmanager
+def plain_server(program: str, file: Path, template: str, threads: int) -> Iterator[str]:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    flags = f"--port {port} --threads {threads} --ctx-size 4096 --log-disable".split()
+    with subprocess.Popen([program, "-m", file, "--chat-template", template, *flags]) as process:
+        try:
+            while process.poll() is None:
+                with suppress(httpx.HTTPError):
+                    httpx.get(f"http://127.0.0.1:{port}/health", trust_env=False).raise_for_status()
+                    break
+                time.sleep(0.5)
+            yield f"http://127.0.0.1:{port}/v1"
+        finally:
+            process.kill()
+
+
+def bandwidth(threads: int) -> float:
+    """Bytes a second that so many threads can read from memory."""
+    parts, fastest = [np.ones(2**27 // threads, np.int64) for _ in range(threads)], np.inf
+    with ThreadPoolExecutor(threads) as pool:
+        for _ in range(5):
+            started = time.perf_counter()
+            list(pool.map(np.max, parts))
+            fastest = min(fastest, time.perf_counter() - started)
+    return float(sum(part.nbytes for part in parts) / fastest)
+
+
+def show_rates(name: str, read: float, written: float) -> None:
+    print(f"{name}: reads {read:.1f} tokens a second, writes {written:.1f}", flush=True)
+
+
+def compare(sides: dict[str, Side], turns: int) -> None:
+    for side in sides.values():
+        for message in WARM_UP:
+            side.ask(message)
+    for message in TURNS[:turns]:
+        for name, side in sides.items():
+            seconds, answer = side.ask(message)
+            side.seconds.append(seconds)
+            print(f"{seconds:6.1f} s  {name:9}  {message}  {answer}", flush=True)
+    first, slowest = next(iter(sides.items()))
+    for name, side in sides.items():
+        ratio = fmean(slowest.seconds) / fmean(side.seconds)
+        print(f"{name}: a warm turn takes {fmean(side.seconds):.1f} s; {first} / this: {ratio:.2f}")
+        if name != "before":
+            side.run("stop")
+            cold = side.ask(TURNS[0])[0]
+            print(f"{name}: after a stop {cold:.1f} s; this / warm: {cold / side.seconds[0]:.2f}")
+            show_rates(name, *side.rates())
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ |= {"VOYANT_ROOT": scratch, "VOYANT_STORE": ".voyant", "VOYANT_OFFLINE": "1"}
-        settings = Settings.load()
-        if settings.base_url:
-            sys.exit("Unset LLM_PROVIDER_BASEURL: this measures the embedded model.")
-        timed_ask("Spain")  # starts the server, unless it is running
-        second = timed_ask("Italy")
-        assistant = Assistant(settings)
-        assistant.ask(QUESTION.format("Italy"))  # replayed, to load this process's modules
-        started = time.perf_counter()
-        turn = assistant.ask(QUESTION.format("Greece"))
-        warm = time.perf_counter() - started
-        if turn.error or len(turn.model_calls) != 3:
-            sys.exit(f"That was no ordinary turn: {turn.error or turn.reply}")
-        service.stop(settings)
-        plain = with_defaults(turn, settings)
-    print(f"second ask {second:.1f} s, warm turn {warm:.1f} s, defaults {plain:.1f} s")
-    print(f"defaults / warm turn: {plain / warm:.2f}; second ask / warm turn: {second / warm:.2f}")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--before", type=Path)
+    parser.add_argument("--llama-server")
+    parser.add_argument("--turns", type=int, default=len(TURNS))
+    given, settings = parser.parse_args(), Settings.load()
+    if settings.base_url:
+        sys.exit("Unset LLM_PROVIDER_BASEURL: this measures the embedded model.")
+    model, threads = catalog.find(settings.model), settings.threads
+    file = weights.obtain(model, settings)
+    sizes = {"llama.cpp": file, "onnx": weights.exported(file) / "weights.bin"}
+    with tempfile.TemporaryDirectory() as scratch, ExitStack() as stack:
+        versions = {"before": (given.before.resolve(), "auto")} if given.before else {}
+        versions |= {runtime: (Path(__file__).resolve().parents[1], runtime) for runtime in sizes}
+        sides = {name: Side(*each, Path(scratch), settings) for name, each in versions.items()}
+        for side in sides.values():
+            stack.callback(side.run, "stop")
+        compare(sides, given.turns)
+    speed = bandwidth(threads)
+    for name, read in sizes.items():
+        most = speed / read.stat().st_size
+        print(f"{name}: at {speed / 1e9:.1f} GB a second, memory allows {most:.1f} passes a second")
+    show_rates("the bundled llama.cpp, plain", *bundled_rates(file, model.template, threads))
+    if given.llama_server:
+        with plain_server(given.llama_server, file, model.template, threads) as url:
+            show_rates("llama-server, plain", *rates(url))
 
 
 if __name__ == "__main__":

@@ -266,8 +266,8 @@ def test_a_miss_names_the_model_and_a_replay_the_other_address(serve, workspace,
 @pytest.mark.parametrize(
     ("name", "words"),
     [
-        ("OpenAI", ["Responses API", "no temperature", "plans are held to a strict schema"]),
-        ("DeepSeek", ["verdicts are held to JSON, with no schema"]),
+        ("OpenAI", ["Responses API", "no temperature", "plans are requested with a strict schema"]),
+        ("DeepSeek", ["verdicts are requested with JSON mode"]),
     ],
 )
 def test_doctor_live_says_what_is_supported_and_what_the_suite_costs(

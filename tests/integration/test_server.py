@@ -1,4 +1,5 @@
 import asyncio
+import json
 import re
 import socket
 import threading
@@ -116,3 +117,42 @@ def test_two_runs_a_server_and_a_reader_share_one_store(client, workspace):
         counts.append(int(Store().sql("SELECT count(*) AS n FROM turns").n[0]))
     assert [(run.returncode, "lock" in run.communicate()[1]) for run in runs] == [(0, False)] * 2
     assert counts == sorted(counts) and len(Store().turns()) == 80 + asked
+
+
+def events_of(response):
+    found = re.findall(r"event: (\w+)\ndata: (.*)\n\n", response.text)
+    return [(name, json.loads(data)) for name, data in found]
+
+
+def test_the_stream_has_stages_and_then_only_the_verified_reply(client, model):
+    *stages, (last, answer) = events_of(client.post("/chat/stream", json={"message": "Hi"}))
+    assert stages == [("stage", {"stage": name}) for name in ("plan", "act", "blend", "verify")]
+    assert (last, answer["reply"]) == ("reply", "Japan uses the yen.")
+    model.queue("plan", Raw({}, 401))
+    last, answer = events_of(client.post("/chat/stream", json={"message": "Other"}))[-1]
+    assert last == "error" and "LLM_API_KEY" in answer["error"]
+    assert client.post("/chat/stream", json={"message": "/why"}).status_code == 422
+
+
+def test_the_travellers_day_comes_from_a_date_or_a_zone(client):
+    say(client, "Hi", "dated", today="2027-01-02")
+    for zone in ("Pacific/Kiritimati", "Pacific/Pago_Pago"):  # 25 hours apart
+        say(client, "Hi", zone, timeZone=zone)
+    days = {turn.thread_id: turn.today for turn in Store().turns()}
+    assert str(days["dated"]) == "2027-01-02"
+    assert days["Pacific/Kiritimati"] > days["Pacific/Pago_Pago"]
+
+
+def test_no_field_is_dropped_silently(client):
+    for fields, words in (
+        ({"thread_id": "t"}, "Did you mean 'threadId'?"),
+        ({"timeZone": "Mars/Olympus"}, "timeZone"),
+        ({"today": "soon"}, "today"),
+        ({"today": "2027-01-02", "timeZone": "UTC"}, "not both"),
+    ):
+        response = client.post("/chat", json={"message": "Hi", **fields})
+        assert response.status_code == 422 and words in response.json()["error"]
+    assert say(client, "Hi", user="me").json()["warnings"] == ["the field 'user' was ignored"]
+    headers = {"content-type": "application/json"}
+    undecodable = client.post("/chat", content=b'{"message": "\xff"}', headers=headers)
+    assert "UTF-8" in undecodable.json()["error"]

@@ -8,7 +8,7 @@ from voyant_core.llm.endpoint import endpoint_of
 from voyant_core.llm.models import Models
 from voyant_core.settings import Settings
 
-_FORMATS = {"plain": "a loose schema", "json_object": "JSON, with no schema", "text": "no schema"}
+_FORMATS = {"plain": "a loose schema", "json_object": "JSON mode", "text": "no schema"}
 
 
 def describe(settings: Settings) -> str:
@@ -43,7 +43,7 @@ def support(models: Models) -> Iterator[str]:
     for stage, job in (("plan", "plans"), ("verify", "verdicts")):
         if models.live[stage]:
             level = by_stage.get((stage, False), {}).get("format", "")
-            yield f"{job} are held to {_FORMATS.get(level, 'a strict schema')}"
+            yield f"{job} are requested with {_FORMATS.get(level, 'a strict schema')}"
     if any(form.get("tools") == "responses" for _, form in agreed):
         yield "it takes tools through the Responses API"
     for step in forms.STEPS:
