@@ -1,4 +1,4 @@
-"""A newcomer's first minute: settings, the first answer, and the question before a download."""
+"""A newcomer's first minute: settings, the first answer, and what the terminal asks and shows."""
 
 import os
 import pty
@@ -6,12 +6,14 @@ import re
 import select
 
 import pytest
+from support.stand_ins import KEY, PROFILES, REPLY, StandIn
 from support.suites import ROOT, start
 
 from voyant_core import Assistant, InputError, Settings
 from voyant_core.errors import RunError
 from voyant_core.llm.embedded import weights
 from voyant_core.llm.request import DownloadNeeded
+from voyant_core.setting_names import KNOWN
 
 
 @pytest.fixture
@@ -133,8 +135,6 @@ def test_only_what_looks_like_a_secret_is_redacted():
 
 
 def test_every_setting_is_in_the_manual():
-    from voyant_core.setting_names import KNOWN
-
     manual = "".join(page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md"))
     assert [name for name in KNOWN if name not in manual and "_BASEURL" not in name] == []
 
@@ -146,3 +146,14 @@ def test_doctor_finds_a_damaged_store(model, workspace, voyant):
     database.write_bytes(database.read_bytes()[:5000])
     result = voyant("doctor")
     assert result.code == 3 and re.search(r"failed +Store .*voyant\.duckdb", result.out)
+
+
+def test_a_terminal_shows_the_draft_as_unverified(terminal, voyant, monkeypatch):
+    server = StandIn(PROFILES["Ollama"])
+    provider = {"LLM_PROVIDER_BASEURL": server.url, "LLM_API_KEY": KEY, "LLM_MODEL": "mine"}
+    for name, value in (provider | {"VOYANT_OFFLINE": "1", "TERM": "xterm"}).items():
+        monkeypatch.setenv(name, value)
+    result, shown = terminal("", lambda: voyant("ask", "Hi"))
+    server.close()
+    assert "Unverified draft" in shown and "Japan use" in shown
+    assert result.out.startswith(REPLY) and "Unverified" not in result.out
