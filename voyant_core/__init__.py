@@ -14,8 +14,10 @@ if TYPE_CHECKING:
     from voyant_core.evaluate.baseline import check_gate
     from voyant_core.evaluate.custom_checks import check
     from voyant_core.evaluate.freeze import freeze_thread, freeze_thread_async
+    from voyant_core.evaluate.importing.audit import audit, audit_async
     from voyant_core.evaluate.importing.importer import import_logs, import_logs_async
     from voyant_core.evaluate.improve.ablate import ablate, ablate_async
+    from voyant_core.evaluate.improve.advice import advise, advise_async
     from voyant_core.evaluate.improve.compare import compare, compare_async
     from voyant_core.evaluate.improve.early_stop import EarlyOptions
     from voyant_core.evaluate.improve.optimize import SearchOptions, optimize, optimize_async
@@ -38,11 +40,13 @@ _HOMES = {
     "evaluate.baseline": "check_gate",
     "evaluate.custom_checks": "check",
     "evaluate.improve.ablate": "ablate ablate_async",
+    "evaluate.improve.advice": "advise advise_async",
     "evaluate.improve.compare": "compare compare_async",
     "evaluate.improve.early_stop": "EarlyOptions",
     "evaluate.improve.optimize": "SearchOptions optimize optimize_async",
     "evaluate.improve.simulation": "simulate simulate_async",
     "evaluate.freeze": "freeze_thread freeze_thread_async",
+    "evaluate.importing.audit": "audit audit_async",
     "evaluate.importing.importer": "import_logs import_logs_async",
     "evaluate.junit": "write_junit",
     "evaluate.run": "Run RunOptions",
@@ -76,6 +80,10 @@ __all__ = [
     "VoyantError",
     "ablate",
     "ablate_async",
+    "advise",
+    "advise_async",
+    "audit",
+    "audit_async",
     "build_report",
     "calibrate",
     "calibrate_async",

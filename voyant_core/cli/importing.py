@@ -16,6 +16,7 @@ from voyant_core.errors import InputError, RunError
 @options.today
 @options.mode
 @options.max_calls
+@options.max_cost
 @options.as_json
 def import_logs(files: tuple[Path, ...], prompts: Path | None, as_json: bool, **given: Any) -> None:
     """Store and verify the chat logs of any agent.
@@ -38,7 +39,7 @@ def import_logs(files: tuple[Path, ...], prompts: Path | None, as_json: bool, **
 
 @click.command()
 @click.argument("thread")
-@click.option("--out", type=options.PATH, help="Instead of a new file in golden/.")
+@click.option("--out", type=options.PATH, help="A file or a folder, instead of golden/.")
 @options.as_json
 def freeze(thread: str, out: Path | None, as_json: bool) -> None:
     """Write a stored thread as a golden file."""

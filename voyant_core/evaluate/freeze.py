@@ -111,9 +111,9 @@ def save_as_golden(
 ) -> Path:
     """Write a thread, from its first turn on, as a new golden file, and copy its recordings.
 
-    The file's name is the conversation's id; a relative `path` starts at the workspace. Turns
-    that ended in an error are left out. A reply that failed is expected to pass, so that the new
-    test fails until the fault is mended. Raises InputError rather than overwrite a file.
+    The file's name is the conversation's id; a relative `path` starts at the workspace, and
+    may be a folder. Turns that ended in an error are left out. A reply that failed is expected to
+    pass, so its test fails until that is mended. Raises InputError rather than overwrite a file.
     """
     settings = settings or Settings.load()
     extensions.load(settings.root)
@@ -125,7 +125,9 @@ def save_as_golden(
             f"turn {long.index} has {len(long.message):,} characters, "
             f"and a golden message has at most {LONGEST_MESSAGE:,}"
         )
-    target = settings.root / (path or f"golden/{_name(turns)}.yaml")
+    target = settings.root / (path or "golden")
+    if not path or target.is_dir():
+        target /= f"{_name(turns)}.yaml"
     if target.exists():
         raise InputError("this file is already there. Delete it or choose another name.", target)
     routes = [turn.route for turn in turns if turn.route]
