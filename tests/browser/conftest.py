@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from support.suites import VOYANT
 
+PATIENCE = int(os.environ.get("BROWSER_TIMEOUT_MS", 120_000))
 QUIET = [
     "--disable-gpu",
     "--disable-quic",
@@ -27,11 +28,11 @@ def page():
         give_up("there is no chromium on PATH")
     from playwright.sync_api import expect, sync_playwright
 
-    expect.set_options(timeout=int(os.environ.get("WB_T", 120_000)))
+    expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=found, args=QUIET)
         opened = browser.new_page(viewport={"width": 1280, "height": 1400})
-        opened.set_default_timeout(int(os.environ.get("WB_T", 120_000)))
+        opened.set_default_timeout(PATIENCE)
         yield opened
         browser.close()
 
@@ -57,6 +58,8 @@ class Lab:
         """With SCREENSHOTS set to a folder, save the page there in light and in dark."""
         if not (folder := os.environ.get("SCREENSHOTS")):
             return
+        if self.page.url.startswith(self._url):
+            self.page.add_style_tag(content=".Toastify { display: none }")
         for theme in ("Dark", "Light"):
             self.page.emulate_media(color_scheme=theme.lower())
             if self.page.url.startswith(self._url):

@@ -6,7 +6,7 @@ import threading
 
 import pytest
 from playwright.sync_api import expect
-from support.model_server import Raw, verdict
+from support.model_server import Raw, streamed, verdict
 from support.suites import VOYANT
 
 from voyant_core import Store
@@ -104,7 +104,7 @@ def test_reading_editing_and_reviewing_lose_nothing(chat, lab, page, model):
     page.set_viewport_size({"width": 1280, "height": 900})
     judged = threading.Event()
     revised = verdict("fail", revised_answer="The capital is Tokyo. Source: GeoNames")
-    model.queue("blend", LONG, "The capital is Osaka.")
+    model.queue("blend", streamed(LONG), "The capital is Osaka.")
     model.queue("verify", lambda body: judged.wait(120) and verdict("fail"), revised)
     say(page, "Tell me about Japan")
     expect(chat.get_by_text("Verifying…")).to_be_visible()

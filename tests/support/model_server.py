@@ -39,6 +39,13 @@ class Raw:
     fault: str | None = None
 
 
+def streamed(text):
+    """A reply as server-sent events, a line at a time."""
+    events = [{"choices": [{"delta": {"content": line}}]} for line in text.splitlines(True)]
+    body = "".join(f"data: {event}\n\n" for event in [*map(json.dumps, events), "[DONE]"])
+    return Raw(body, headers={"Content-Type": "text/event-stream"})
+
+
 def stage_of(body):
     return body.get("response_format", {}).get("json_schema", {}).get("name", "blend")
 

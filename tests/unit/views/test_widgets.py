@@ -1,11 +1,12 @@
 import threading
+import time
 from concurrent.futures import CancelledError
 
 import pytest
-from support.model_server import Raw, verdict
+from support.model_server import Raw, plan, streamed, verdict
 from support.suites import copy_prompts, edit
 
-from voyant_core import Assistant, Store, chat, playground, review, run_golden
+from voyant_core import Assistant, RunError, Store, chat, playground, review, run_golden
 
 STARTER = """id: s
 tags: [starter]
@@ -58,6 +59,63 @@ def test_a_cancelled_turn_leaves_nothing(model):
         finish(panel.worker)
     say(panel, "Japan, please?")
     assert [turn.message for turn in Store().turns()] == ["Japan, please?"]
+
+
+def test_after_an_error_retry_finds_the_consent_pending_and_the_thread_replays(model, voyant):
+    research = [("deep_research", {"query": "Lisbon"})]
+    model.queue("plan", plan("web", research, consent=True), "no", "no", plan("web", research))
+    panel = chat()
+    say(panel, "Research Lisbon")
+    say(panel, "Yes")
+    assert panel.turns[0].plan.waiting and panel.turns[1].error
+    panel.retry.click()
+    finish(panel.worker)
+    assert (panel.turns[2].message, panel.retry.layout.display) == ("Yes", "none")
+    assert "deep_research" in [receipt.tool for receipt in panel.turns[2].receipts]
+    say(panel, "/why")
+    panel.inspector.save.click()
+    assert "It replays with no model" in finish(panel.inspector.worker)
+    assert voyant("eval", "--mode", "replay", "--json", "--no-report").json["passed"] == 1
+
+
+def test_why_asks_a_failed_judge_again(model):
+    model.queue("verify", "no", "no")
+    panel = chat()
+    say(panel, "Japan?")
+    bubble = panel.transcript.children[0].children[0]
+    assert "The judge did not answer" in bubble.value
+    say(panel, "/why")
+    assert "The judge did not answer" not in bubble.value
+    assert Store().turns()[0].verification.judge_verdict == "pass"
+
+
+@pytest.mark.parametrize("on_fail", ["caution", "withhold"])
+def test_a_draft_shows_as_unverified_unless_it_may_be_withheld(model, monkeypatch, on_fail):
+    monkeypatch.setenv("VOYANT_ON_FAIL", on_fail)
+    panel, seen = chat(), []
+    panel.pending.observe(lambda change: seen.append(change.new), "value")
+    model.queue("blend", streamed("Japan uses\nthe yen."))
+    model.queue("verify", lambda body: time.sleep(0.5) or verdict())
+    say(panel, "Japan?")
+    drafts = [html for html in seen if "the yen" in html]
+    assert bool(drafts) == (on_fail == "caution") and panel.pending.value == ""
+    assert all("not verified yet" in html for html in drafts)
+
+
+def test_the_embedded_model_is_downloaded_only_after_a_yes(monkeypatch):
+    fetched = []
+
+    def fetch(*args, **options):
+        fetched.append(args)
+        raise RunError("The disk is full.")
+
+    monkeypatch.setattr("FETCH", fetch)
+    panel = chat()
+    asked = say(panel, "Japan?")
+    assert " GB" in asked and "LLM_PROVIDER_BASEURL" in asked and not fetched
+    panel.worker.download.click()
+    finish(panel.worker)
+    assert len(fetched) == 1 and panel.worker.download.layout.display == "none"
 
 
 def test_an_old_thread_reopens_and_why_verifies_on_demand(model, monkeypatch):

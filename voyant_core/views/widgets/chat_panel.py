@@ -37,13 +37,14 @@ def _bubbles(message: str, turn: Turn | None = None, draft: str = "") -> str:
 class _Draft:
     """The exchange under way. Its draft is drawn a few times a second, however fast it grows."""
 
-    def __init__(self, shown: Any, message: str) -> None:
-        self._shown, self._message, self._text = shown, message, ""
+    def __init__(self, shown: Any, message: str, worker: Worker) -> None:
+        self._shown, self._message, self._worker, self._text = shown, message, worker, ""
         self._due: asyncio.TimerHandle | None = None
         self._draw()
 
     def update(self, text: str) -> None:
         self._text = text
+        self._worker.on_progress()
         self._due = self._due or asyncio.get_running_loop().call_later(_DRAW_SECONDS, self._draw)
 
     def clear(self) -> None:
@@ -69,7 +70,7 @@ class Chat(Panel):
         self.composer = Composer(self.send)
         self.threads = widgets.Dropdown(tooltip="Reopen a thread")
         self.threads.observe(self._on_pick, "value")
-        self.transcript, self._pending = column(), widgets.HTML()
+        self.transcript, self.pending = column(), widgets.HTML()
         self.starters = row(*self._starter_buttons())
         self._heading, self._workshop = widgets.HTML(), column()
         self.inspector = Inspector(
@@ -79,7 +80,7 @@ class Chat(Panel):
         )
         new = button("New thread", lambda: self.worker.start(self._reopen, None))
         # A reversed flex box stays scrolled to its end as the thread grows.
-        scroller = box(column(self.transcript, self._pending, self.retry), classes="vy-transcript")
+        scroller = box(column(self.transcript, self.pending, self.retry), classes="vy-transcript")
         talk = column(
             row(self._heading, self.threads, new),
             scroller,
@@ -125,7 +126,7 @@ class Chat(Panel):
         if is_why:
             return await self._why(number)
         self._offer_retry(None)
-        draft = _Draft(self._pending, message)
+        draft = _Draft(self.pending, message, self.worker)
         show(self.starters, False)
         try:
             turn = await self._assistant.ask_async(

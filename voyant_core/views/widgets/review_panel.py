@@ -67,7 +67,7 @@ class Review(Panel):
 
     def _count(self) -> None:
         self.skip.disabled = not self._queue
-        text = "Nothing is left to review. Chat, or run `voyant eval` or `voyant import`, for more."
+        text = "Nothing is left to review. Chat, run the suite or import a log, for more."
         if self._queue:
             disputed = len(self._disputed.intersection(self._queue))
             first = f"; code and judge disagree on {disputed}, which come first" if disputed else ""

@@ -82,6 +82,10 @@ class Worker:
         self._stage, self._seconds = stage, 0
         self._tell()
 
+    def on_progress(self) -> None:
+        """The stage is getting on, so there is no wait to explain."""
+        self._seconds = 0
+
     def say(self, text: str, tone: str = "accent", *buttons: Any) -> None:
         self.status.value = note(self._settings.redact(text), tone)
         for each in (self._cancel, self.download, self._decline):
