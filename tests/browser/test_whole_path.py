@@ -72,7 +72,7 @@ def test_a_log_leads_to_a_test_and_an_edit_to_a_verdict(
     set_parameter(workspace / "notebooks/compare.ipynb", "early = True")
     lab.run("compare")
     expect(page.locator(".vy-card h2")).to_contain_text("working is worse than stored")
-    expect(page.get_by_text("The interval, as it narrowed")).to_be_attached()
+    expect(page.locator(".vy-card")).to_contain_text("The interval, as it narrowed")
     lab.shoot("compare", page.locator(".vy-card"))
 
     monkeypatch.setenv("LLM_PRICES", "scripted=3/15,small=1/2")
