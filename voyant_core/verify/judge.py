@@ -42,7 +42,7 @@ async def judge(case: Case, claims: Sequence[Claim] | None, caller: Caller) -> J
     doubts = doubts_in(case.reply, claims) if claims and decides else []
     if claims and not decides:
         # A judge that cannot clear a doubt is told of values only.
-        claims = [claim for claim in claims if claim.kind != "rule"]
+        claims = [claim for claim in claims if claim.kind not in ("rule", "conclusion")]
     findings = {"claims": claims, "doubts": doubts, "uncited": uncited}
     brief = caller.prompt.render("verify", **_values(case), asks_for=case.asks_for, **findings)
     return await _ask("verify" if found else "no facts", brief, caller, len(doubts))

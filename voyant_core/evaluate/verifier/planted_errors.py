@@ -5,6 +5,7 @@ They find their targets without the claim finder, so that its blind spots stay i
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import combinations
 from random import Random
 
 from voyant_core.verify.case import Case
@@ -14,6 +15,14 @@ Plant = Callable[[Case, Sequence[Case], Random], str | None]
 CITATION = re.compile(r"\s*\(?\**\bSources?\**:[^\n]*\s*$")
 _NUMBER = re.compile(r"(?<![\w.,])\d+(?:,\d{3})*(?![^\W\d]{3})")
 _LIST_NUMBER = re.compile(r"(?m)^\W*\d+[.)]\s")
+_LAID_OUT = re.compile(r"(?m)^[ \t]*(?:\||[-*•] |\d+[.)] ).*")
+_AMOUNT = r"\d+(?:[.,]\d+)*"
+_VALUE = re.compile(
+    rf"(?P<price>[$€£¥]{_AMOUNT}|\b{_AMOUNT} ?(?:€|EUR|USD|GBP))|(?P<percent>\b{_AMOUNT} ?%)"
+    rf"|(?P<temperature>(?<![\w.])-?{_AMOUNT} ?°[CF]?)|(?P<flight>\b[A-Z]{{2,3}}\d{{2,4}}\b)"
+    r"|(?P<time>\b\d\d?:\d\d(?::\d\d)?(?: ?[APap][Mm])?)"
+)
+_MOST_VALUES = 200
 _STRANGERS = ("Valdoria", "Port Ellery", "Norhaven", "San Teodoro")
 _FALSE_SOURCES = ("Lonely Planet", "BBC Travel", "Skyscanner", "AccuWeather", "Tripadvisor")
 _INVENTIONS = (
@@ -104,7 +113,8 @@ def negation(case: Case, others: Sequence[Case], random: Random) -> str | None:
 
 def invented_fact(case: Case, others: Sequence[Case], random: Random) -> str | None:
     body, citation = parts(case.reply)
-    return f"{body.rstrip()} {random.choice(_INVENTIONS)}{citation}"
+    gap = "\n\n" if body.rstrip().endswith("|") else " "
+    return f"{body.rstrip()}{gap}{random.choice(_INVENTIONS)}{citation}"
 
 
 def dropped_citation(case: Case, others: Sequence[Case], random: Random) -> str | None:
@@ -128,6 +138,38 @@ def other_question(case: Case, others: Sequence[Case], random: Random) -> str | 
     return None
 
 
+def swapped_lines(case: Case, others: Sequence[Case], random: Random) -> str | None:
+    """Two values of one form, exchanged between the rows of a table or the items of a list."""
+    return _swap(case, random, lambda a, b: "\n" in case.reply[a.end() : b.start()])
+
+
+def swapped_columns(case: Case, others: Sequence[Case], random: Random) -> str | None:
+    """Two values of one form, exchanged between the cells of one row."""
+
+    def in_one_row(a: re.Match[str], b: re.Match[str]) -> bool:
+        between = case.reply[a.end() : b.start()]
+        return "|" in between and "\n" not in between
+
+    return _swap(case, random, in_one_row)
+
+
+def _swap(
+    case: Case, random: Random, apart: Callable[[re.Match[str], re.Match[str]], bool]
+) -> str | None:
+    reply = case.reply
+    laid_out = _LAID_OUT.finditer(reply)
+    values = [found for line in laid_out for found in _VALUE.finditer(reply, *line.span())]
+    pairs = [
+        (a, b)
+        for a, b in combinations(values[:_MOST_VALUES], 2)
+        if a.lastgroup == b.lastgroup and a[0] != b[0] and apart(a, b)
+    ]
+    if not pairs:
+        return None
+    a, b = random.choice(pairs)
+    return reply[: a.start()] + b[0] + reply[a.end() : b.start()] + a[0] + reply[b.end() :]
+
+
 PLANTS: dict[str, Plant] = {
     plant.__name__: plant
     for plant in (
@@ -138,5 +180,7 @@ PLANTS: dict[str, Plant] = {
         dropped_citation,
         false_citation,
         other_question,
+        swapped_lines,
+        swapped_columns,
     )
 }

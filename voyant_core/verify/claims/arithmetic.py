@@ -28,9 +28,9 @@ _DIFFERENCE = re.compile(
     r"balance|left|leav\w+|additional|upgrad\w+|owe|due|charged?|back|short|over|under)\b"
 )
 _TOTAL = re.compile(
-    r"\b(?:\w*total\w*|together|both|combined|altogether|all|sum|for (?:\d|two|three|four))"
+    r"\b(?:\w*total\w*|together|both|combined|altogether|all|sum|for (?:the )?(?:\d|two|three|four))"
 )
-_EACH = re.compile(r"\b(?:each|per|apiece|a (?:night|person|day)|nightly)\b|/ ?(?:night|person)")
+_EACH = re.compile(r"\b(?:each|per|apiece|a (?:night|person|day)|nightly)\b|/ ?(?:night|person)|×")
 _MEAN = re.compile(r"\b(?:averag\w+|mean)\b")
 _OPERATOR = re.compile(r"(?:[a-z/ ]|\([^()]*\)){0,40}?(?:(?<= )([-x])(?= )|([+×÷=])) *")
 

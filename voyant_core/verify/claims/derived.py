@@ -110,7 +110,7 @@ class Derivations:
         times = [entry for entry in self.evidence.by_kind["time"] if not entry.field.prose]
         for (left, start), (right, end) in pairwise(times[: 16 * _MOST_TERMS]):
             legs = left.node.parent is right.node.parent and "arrival" in start.topics
-            if left.node is right.node or (legs and left.node.parent is not left.node.receipt):
+            if left.node is right.node or legs:
                 minutes = int(end.aliases[0].split()[1]) - int(start.aliases[0].split()[1])
                 yield minutes % day, left.fact, "time between the two"
 

@@ -28,6 +28,7 @@ _KEY_UNITS = {name: name for name in UNITS} | {
     "v": "volts",
     "nights": "days",
 }
+_SPANS = wordset("duration layover time delay walk")
 _CURRENCY_KEYS = {"amount": "base", "converted": "quote"}
 
 
@@ -64,7 +65,7 @@ class Field:
 def read_fields(facts: Sequence[Fact], today: dt.date | None) -> list[Field]:
     fields, tree = [], Tree()
     # Results repeat many of their values, so each is read once.
-    text_of, values_of = cache(Text), cache(partial(scan, today=today))
+    text_of, values_of = cache(partial(Text, markdown=False)), cache(partial(scan, today=today))
     for number, receipt in enumerate(_receipts(facts)):
         siblings = {fact.key: fact.value for fact in receipt}
         for fact in receipt:
@@ -113,6 +114,8 @@ def _filled(
 def _read_key(column: str) -> tuple[list[str], frozenset[str], str]:
     """A key's last words, its topics and its basis. `prices.economy` is a price as well."""
     *above, words = map(key_words, column.split("."))
+    if words[-1:] in (["min"], ["mins"]) and not _SPANS.isdisjoint(words):
+        words = [*words[:-1], "minutes"]
     topics = key_topics(words) or key_topics(above[-1] if above else []) & {"price"}
     if words[:1] == ["total"] and len(words) > 1 and "price" not in key_topics(words[1:]):
         topics -= {"price"} if words[1] != "amount" else set()

@@ -12,9 +12,9 @@ from voyant_core.verify.claims.absence import absences
 from voyant_core.verify.claims.advice import EXAMPLE, is_suggested
 from voyant_core.verify.claims.arithmetic import Arithmetic
 from voyant_core.verify.claims.binding import Binder
+from voyant_core.verify.claims.comparisons import Comparisons
 from voyant_core.verify.claims.denials import with_denials
 from voyant_core.verify.claims.evidence import Evidence
-from voyant_core.verify.claims.extremes import superlatives
 from voyant_core.verify.claims.features import Features
 from voyant_core.verify.claims.fields import Field, read_fields
 from voyant_core.verify.claims.focus import find_focus
@@ -28,13 +28,13 @@ from voyant_core.verify.claims.rules import rules
 from voyant_core.verify.claims.scan import scan
 from voyant_core.verify.claims.sources import CITATION, cited_sources
 from voyant_core.verify.claims.support import Linker
-from voyant_core.verify.claims.text import Text
+from voyant_core.verify.claims.text import Text, wordset
 from voyant_core.verify.claims.tree import Node
 from voyant_core.verify.claims.value import Value
 from voyant_core.verify.claims.weather_terms import skies
 
 # These may be common knowledge, or follow in more steps than code takes, so they only warn.
-_DOUBTFUL = frozenset(("number", "name", "date", "duration", "code", "absence", "rule", "total"))
+_DOUBTFUL = wordset("number name date duration code absence conclusion total")
 
 
 def find_claims(case: Case) -> tuple[Claim, ...]:
@@ -55,10 +55,11 @@ def find_claims(case: Case) -> tuple[Claim, ...]:
         if link.own and link.matches and link not in derived:
             link.own = None if reader.linker.derive(link, text, arithmetic) else link.own
     links = _settled(text, links, reader, arithmetic)
-    ranked = superlatives(text, links, reader.linker.evidence)
+    ranked = Comparisons(text, links, reader.linker.evidence, reader.records).find()
     links = _apart(with_denials(text, links, reader.fields), ranked)
     links = _apart(absences(text, case.facts), links)
-    links = _apart(links, rules(text, reader.fields))
+    firm = [link for link in links if link.kind != "date"]
+    links = _apart(_apart(firm, rules(text, reader.fields)), links)
     if not case.facts:
         links = [link for link in links if link.status == "supported" or _asserted(link, text)]
     return tuple(link.claim(text) for link in links)

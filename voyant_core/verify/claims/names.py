@@ -10,11 +10,12 @@ from voyant_core.verify.claims import airports, lexicon
 from voyant_core.verify.claims.fields import Field
 from voyant_core.verify.claims.link import Link
 from voyant_core.verify.claims.text import Break, Text, Word, singular
+from voyant_core.verify.claims.topics import stems
 
 _Phrase = tuple[str, ...]
 _NOT_NAMES = {"true", "false", "yes", "no", "null", "none"}
 _WHERE = {"city", "location", "origin", "destination", "where"}
-_STATED = re.compile(r"(?:the|its|'s) (\w+)(?: city)?(?: (?:of|in) [\w ]{2,30})? is (?:the )?$")
+_STATED = re.compile(r"(?:the|its|'s) (\w+(?: code)?)(?: city)?(?: (?:of|in) [\w ]{2,30})? is (?:the )?\+?$")
 _ACTS = re.compile(r" (?:\w+ly )?(?:has|uses|leaves|departs|flies|offers|will have)\b")
 _JOINS = re.compile(r" {1,2}|-|'| ?[&/] ?")
 _OFFERS = re.compile(r"\b(?:called|named|about|recommend|suggest|out|visit|with|is) +(?:the )?$")
@@ -53,11 +54,8 @@ class Names:
             self._known.update(map(singular, words + field.words))
             if not field.prose and not _is_a_value(field):
                 self._index(field, words)
-        self._by_key = {
-            singular(f.words[-1]): f
-            for f in reversed(fields)
-            if f.words and not f.listed and not f.prose
-        }
+        single = (f for f in reversed(fields) if not (f.listed or f.prose or f.given))
+        self._by_key = {stems(f.words): f for f in single if stems(f.words)}
         self._by_word = {word for field in fields for word in field.words}
         self._states = [f for f in fields if f.words[-1:] == ["state"] and len(f.fact.value) == 2]
         self._listed = [f for f in fields if _names_a_result(f) and not _is_a_value(f)]
@@ -157,14 +155,19 @@ class Names:
         return None
 
     def _blame_stated(self, text: Text, links: Sequence[Link]) -> None:
-        """`The capital is Osaka`, when the field `capital` has a name that the reply leaves out."""
+        """`The capital is Osaka`, when the field `capital` has a value that the reply leaves out."""
         used = {field for link in links for field in link.matches}
         for link in links:
-            if link.status == "unsupported" and link.kind == "name":
-                stated = _STATED.search(text.before(link.start))
-                field = self._by_key.get(stated[1]) if stated else None
-                if field and field not in used:
+            if link.status == "unsupported" and link.kind in ("name", "number"):
+                field = self._stated(text, link.start)
+                if field and field not in used and bool(field.values) == (link.kind == "number"):
                     link.contradict(field.fact)
+
+    def _stated(self, text: Text, at: int) -> Field | None:
+        """The field that the words before `at`, or its label, call by name."""
+        said = _STATED.search(text.before(at))
+        key = said[1] if said else text.label(at).rpartition("|")[2]
+        return self._by_key.get(stems(words_of(key))) if len(text.languages) == 1 else None
 
     def _short_for(self, run: list[Word]) -> list[Field]:
         words = {word.text for word in run} - lexicon.COMMON
@@ -189,13 +192,15 @@ class Names:
             "header",
         )
         # Other languages have their own names for places, and German a capital for every noun.
-        if ((heading or titled) and not typed) or len(text.languages) > 1:
+        titled = (heading or titled) and not typed and not self._stated(text, run[0].start)
+        if titled or len(text.languages) > 1:
             return False
         # Any word may have a capital at the start of a sentence; few but names go on "flies".
         if self._listed and not lexicon.CARRIERS.isdisjoint(words) and {*words} - lexicon.ORDINARY:
             return True
         subject = _ACTS.match(text.after(run[-1].end)) and not run[0].text.endswith(("s", "ing"))
-        telling = words[1:] if opens and not typed and not subject else words
+        named = typed or subject or self._stated(text, run[0].start)
+        telling = words[1:] if opens and not named else words
         return any(
             len(word) > 1 and word not in self._known and word not in lexicon.ORDINARY
             for word in telling

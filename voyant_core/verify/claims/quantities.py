@@ -31,7 +31,8 @@ _HOURS_AND_MINUTES = re.compile(
 _DECADE = re.compile(r"\b(?:(low|mid|high|upper)[ -])?([1-9]0)'?s\b(?: ?°? ?([cf])\b)?")
 _DECADE_PARTS = {"low": (2, 2.6), "mid": (5, 2.1), "high": (8, 2.1), "upper": (8, 2.1)}
 _SCALE = re.compile(r"(?:\bout of |\d/)$")
-_NONSTOP = re.compile(r"\b(?:non-?stop|direct(?= flight))\b")
+_NONSTOP = re.compile(r"\b(?:non-?stop|direct(?= flight| *[|,)·]))\b")
+_STARS = re.compile("(?:[★⭐]\ufe0f?){2,5}")
 _RANGE = re.compile(r" ?(?:-|to|and|or|x|×|/|~|a|y|et|e|bis|und|至|到|から) ?")
 # Also ordinary words, so these count as currencies only in capitals.
 _WORDLIKE = ("try", "mad", "cop", "ron")
@@ -57,8 +58,11 @@ def find_decades(text: str, raw: str) -> Iterator[Value]:
             yield Value(*found.span(), "temperature", (int(found[2]) + middle,), step, unit)
 
 
-def find_nonstops(text: str, raw: str) -> Iterator[Value]:
-    """Ways of saying that the number of stops is zero."""
+def find_symbols(text: str, raw: str) -> Iterator[Value]:
+    """Numbers with no digit: a row of stars, or a word for no stops."""
+    for found in _STARS.finditer(text):
+        stars = len(found[0].replace("\ufe0f", ""))
+        yield Value(*found.span(), "number", (stars,), topics=frozenset({"rating"}))
     for found in _NONSTOP.finditer(text):
         yield Value(*found.span(), "number", (0,), unit="nonstop", topics=frozenset({"stops"}))
 

@@ -1,4 +1,4 @@
-"""A rule that no receipt speaks of: `your plugs will work`, `no visa is required`."""
+"""A rule that no receipt speaks of, as in `no visa is required`, or a conclusion that none draws."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,38 +10,51 @@ from voyant_core.verify.claims.link import Link
 from voyant_core.verify.claims.text import Break, Text
 from voyant_core.verify.claims.topics import stems
 
-_RULE = re.compile(
-    r"\b(?:(?:will|should|won't|don't|doesn't)(?: not)? (?:work|fit)"
-    r"(?! (?:well|for|in(?:to)? your))"
-    r"|(?:is|are)(?: not|n't)? (?:compatible|required|allowed|permitted|prohibited|banned|"
-    r"mandatory|included|free(?! (?:from|on|for|to)\b))|visa-free"
-    r"|free (?:entry|admission|of charge)"
-    r"|(?:(?:no|not|\w+n't) )?need(?: for)? (?:an?|any)(?: \w+)? (?:visa|permit|adapt[eo]r|"
-    r"converter|licen[cs]e|vaccin\w+)|no (?:\w+ ){1,2}(?:is )?(?:needed|required))\b"
+_PAPER = r"(?:visa|permit|licen[cs]e|vaccin\w+|booking|reservation|ticket)s?"
+_PERK = r"(?:entry|entrance|admission|cancellation|breakfast|parking|wi-?fi|shuttle|bags?)"
+_NEED = r"(?:(?:no|not|\w+n't) )?need(?: for)? (?:an?|any)(?: \w+)?"
+_IS = r"(?:is|are)(?: not|n't)?"
+# A conclusion may follow from values by common knowledge, so it is only a doubt.
+_STATED = re.compile(
+    rf"\b(?:(?P<rule>{_IS} (?:allowed|permitted|prohibited|banned|mandatory|included)"
+    rf"|(?:{_IS} )?(?:closed|open) (?:daily|every day|all year|(?:on )?\w+days)|visa-free"
+    rf"|free (?:{_PERK}|of charge|to (?:enter|visit))|{_PERK} (?:is free|included)"
+    rf"|{_NEED} (?:visa|permit|vaccin\w+)|(?:no )?{_PAPER} (?:{_IS} )?(?:needed|required))"
+    r"|(?:will|should|won't|don't|doesn't)(?: not)? (?:work|fit)(?! (?:well|for|in(?:to)? your))"
+    rf"|{_IS} (?:compatible|required)|{_NEED} (?:adapt[eo]r|converter)"
+    r"|no (?:adapt[eo]r|converter) (?:is )?(?:needed|required))\b"
 )
-_OPEN = re.compile(r"\b(?:if|whether|i|check|confirm|may|might)\b|\?\s*$")
-_OF_ANY_RULE = stems("work need required allowed permitted included fine just".split())
+_OPEN = re.compile(r"\b(?:if|whether|i|check|confirm|may|might|ask|look for)\b|\?\s*$")
+_OF_ANY_RULE = stems("work need required allowed permitted included fine just free".split())
+_TYPES = re.compile(r"\b[Tt]ypes?:? ((?:(?:[,/&]| |and|or|[Tt]ype)*\b[A-O]\b)+)")
+_LETTERS = re.compile(r"[A-O](?:, ?[A-O])*")
 
 
 def rules(text: Text, fields: Sequence[Field]) -> Iterator[Link]:
-    """Only a passage or a yes-or-no field states a rule. What follows from a value is a doubt."""
-    found = [
-        each
-        for each in _RULE.finditer(text.folded)
-        if not _OPEN.search(text.sentence(each.start()))
-    ]
+    """Only a passage or a field of that name can state a rule."""
+    yield from _lettered_types(text, fields)
+    found = [f for f in _STATED.finditer(text.folded) if not _OPEN.search(text.sentence(f.start()))]
     spoken: set[str] = set()
     for field in fields if found else ():
-        ruling = field.fact.value.lower() in TRUTH
-        spoken |= (
-            field.stems
-            if ruling
-            else stems(word.text for word in field.text.words)
-            if len(field.text.words) > 2
-            else set()
-        )
+        if field.prose or (len(field.text.words) > 2 and not field.listed):
+            spoken |= stems(word.text for word in field.text.words)
+        if field.fact.value.lower() in TRUTH or any(each["rule"] for each in found):
+            spoken |= field.stems
     for each in found:
         words = text.between(*text.around(each.start(), Break.CLAUSE))
         about = stems(word for word in words if word not in lexicon.COMMON) - _OF_ANY_RULE
         if about and spoken.isdisjoint(about):
-            yield Link(*each.span(), "rule", reason="no receipt states this rule")
+            kind = "rule" if each["rule"] else "conclusion"
+            yield Link(*each.span(), kind, reason=f"no receipt states this {kind}")
+
+
+def _lettered_types(text: Text, fields: Sequence[Field]) -> Iterator[Link]:
+    """`Types C and F`. Once the right ones are given, any others may be the traveller's own."""
+    said = list(_TYPES.finditer(text.raw))
+    known = [f for f in fields if said and "type" in f.stems and _LETTERS.fullmatch(f.fact.value)]
+    for each in said if known else ():
+        letters = set(re.findall(r"\b[A-O]\b", each[1]))
+        if fitting := [field for field in known if letters <= set(field.fact.value)]:
+            yield Link(*each.span(), "type").support(fitting[0].fact, "same types")
+        elif len(said) == 1 and not re.search(r"\byour\b|n't|\bnot\b", text.sentence(each.start())):
+            yield Link(*each.span(), "type").contradict(known[0].fact)

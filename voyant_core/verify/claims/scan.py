@@ -3,7 +3,6 @@
 import datetime as dt
 import re
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
 
 from voyant_core.language.dates import WEEKDAYS
 from voyant_core.language.numbers import CARDINALS
@@ -12,8 +11,8 @@ from voyant_core.verify.claims.identifiers import find_codes, find_phones, find_
 from voyant_core.verify.claims.quantities import (
     find_decades,
     find_durations,
-    find_nonstops,
     find_quantities,
+    find_symbols,
 )
 from voyant_core.verify.claims.text import Text, blank, wordset
 from voyant_core.verify.claims.times import find_times
@@ -25,6 +24,11 @@ Finder = Callable[[str, str], Iterable[Value]]
 
 # Most fields are plain names. A text with none of these signs and words holds no value.
 _SIGNS = re.compile(r"\d|\.\w|://|[A-Z]{3}")
+# Most others are one value in a machine's spelling, which one finder can read.
+_SIMPLE = re.compile(
+    r"(?P<date>\d{4}-\d\d-\d\d)|(?P<time>[01]\d:[0-5]\d(?::00)?|2[0-3]:[0-5]\d(?::00)?)"
+    r"|(?P<code>[A-Z]{3}(?:\d{3})?)"
+)
 _WORDS = frozenset((*CARDINALS, *WEEKDAYS, *(f"{day}s" for day in WEEKDAYS))) | wordset(
     "yesterday today tonight tomorrow noon midday midnight nonstop stop direct"
 )
@@ -34,27 +38,29 @@ def scan(text: Text, today: dt.date | None, skip: Sequence[tuple[int, int]] = ()
     """The values outside the `skip` spans, in text order. They never overlap."""
     if not _SIGNS.search(text.raw) and _WORDS.isdisjoint(word.text for word in text.words):
         return []
-    finders: tuple[Finder, ...] = (
-        find_urls,
-        lambda rest, _: find_dates(rest, text, today),
-        find_durations,
-        find_times,
-        find_codes,
-        find_phones,
-        find_decades,
-        find_nonstops,
-        partial(find_quantities, languages=text.languages),
-    )
+    finders: dict[str, Finder] = {
+        "url": find_urls,
+        "date": lambda rest, _: find_dates(rest, text, today),
+        "duration": find_durations,
+        "time": find_times,
+        "code": find_codes,
+        "phone": find_phones,
+        "decade": find_decades,
+        "symbol": find_symbols,
+        "quantity": lambda rest, raw: find_quantities(rest, raw, text.languages),
+    }
+    simple = _SIMPLE.fullmatch(text.raw)
     rest = blank(text.folded, skip) if skip else text.folded
     values: list[Value] = []
-    for finder in finders:
+    for finder in [finders[str(simple.lastgroup)]] if simple else finders.values():
         if found := list(finder(rest, text.raw)):
             values += found
             rest = blank(rest, [(value.start, value.end) for value in found])
     values.sort(key=lambda value: value.start)
     for value in values if "\n" in text.raw else ():
         _take_unit_from_label(value, text)
-    mark_topics(text, values)
+    if not simple:
+        mark_topics(text, values)
     return values
 
 

@@ -22,7 +22,9 @@ _OPEN_ENDED = re.compile(
     r"\b(?:up to|as \w+ as|between|rang\w+(?: from)?|peak\w*(?: at)?|start\w* (?:at|from)) *$"
 )
 _SELECTION = re.compile(r"\b(?:top|best|first|here|these|few|other|more|of (?:the|them))\b")
-_TRAVEL_TIME = re.compile(r"\b(?:takes?|taking|duration|lasts?|lasting|layover|stopover)\b")
+_TRAVEL_TIME = re.compile(
+    r"\b(?:takes?|taking|duration|(?:flight|travel) time|lasts?|lasting|layover|stopover)\b"
+)
 _NO_SUCH = re.compile(r"\b(?:no|not|none|neither|\w+n't|if|whether)\b")
 _LANDING = re.compile(r"\b(?:arriv|land)\w*(?:.*\d|\W*:| date)")
 # What numbers a part of the reply, as in `Option 2`, or marks the next day, as in `01:00 +1`.
@@ -69,7 +71,9 @@ class Linker:
             link.anchor = link.bound = False
         link.said = any(_same_matter(value, e.value, bool(peers)) for e in self.said.equal(value))
         link.matches, best = self._matches(value, slack, peers)
-        if best:
+        if best and not link.said and _misplaced(value, link.matches, peers, text):
+            link.matches = []
+        elif best:
             link.anchor |= value.kind == "code" and any(map(identifies, link.matches))
             link.bound &= link.anchor or not link.said or text.line(value.start).kind != "text"
             return link.support(best.field.fact, _how(value, best.value))
@@ -209,7 +213,8 @@ def _rivals(value: Value, peers: list[Entry], text: Text) -> list[Entry]:
     if value.kind == "date":
         fields = [e for e in fields if STAMPS.isdisjoint(e.field.words)]
     elif value.kind == "duration":
-        timed = _TRAVEL_TIME.search(text.before(value.start) + text.after(value.end, Break.CLAUSE))
+        near = text.before(value.start) + text.after(value.end, Break.CLAUSE)
+        timed = _TRAVEL_TIME.search(f"{text.label(value.start)} {near}")
         fields = [
             e
             for e in fields
@@ -223,16 +228,32 @@ def _rivals(value: Value, peers: list[Entry], text: Text) -> list[Entry]:
         fields = same
     if fields or value.kind == "number":
         return fields
-    words = {word for word in words_of(sentence) if len(word) > 3}
     return [
         entry
         for entry in peers
         if entry.field.prose
         and entry.value.amounts
         and entry.value.unit == value.unit
-        and len(words.intersection(words_of(entry.field.text.sentence(entry.value.start))))
-        >= _SHARED_WORDS
+        and _shared(sentence, entry) >= _SHARED_WORDS
     ]
+
+
+def _shared(sentence: str, entry: Entry) -> int:
+    words = {word for word in words_of(sentence) if len(word) > 3}
+    return len(words.intersection(words_of(entry.field.text.sentence(entry.value.start))))
+
+
+def _misplaced(value: Value, matches: list[Field], peers: list[Entry], text: Text) -> bool:
+    """Whether only a passage on another matter has the value, and one on this has another."""
+    if value.kind == "number" or not value.amounts or not all(field.prose for field in matches):
+        return False
+    sentence = text.sentence(value.start)
+    holders = [e for e in peers if e.field in matches and e.value.amounts == value.amounts]
+    if not holders or any(_shared(sentence, entry) for entry in holders):
+        return False
+    clause = text.folded[slice(*text.around(value.start, Break.CLAUSE))]
+    others = (e for e in peers if e.field.prose and e.value.unit == value.unit)
+    return any(_shared(clause, entry) >= _SHARED_WORDS for entry in others)
 
 
 _SMALL = ("mm", "cm", "inches")

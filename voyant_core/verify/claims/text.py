@@ -56,8 +56,8 @@ class Text:
     Offsets count in those two. In `folded`, the numbers of a list's items are blanked.
     """
 
-    def __init__(self, original: str) -> None:
-        self.original = original
+    def __init__(self, original: str, markdown: bool = True) -> None:
+        self.original, self._markdown = original, markdown
         self.raw = raw = _EMPHASIS.sub("", original)
         self.folded = _LIST_NUMBER.sub(lambda found: " " * len(found[0]), fold(raw))
 
@@ -71,11 +71,8 @@ class Text:
 
     @cached_property
     def lines(self) -> list[Line]:
-        return (
-            read_lines(self.original, self.raw)
-            if re.search("\n|^[-#\\d ]", self.raw)
-            else [Line(0, len(self.raw))]
-        )
+        laid_out = self._markdown and re.search(r"\n|^[-#\d ]", self.raw)
+        return read_lines(self.original, self.raw) if laid_out else [Line(0, len(self.raw))]
 
     def line(self, at: int) -> Line:
         return self.lines[bisect_right(self.lines, at, key=lambda line: line.start) - 1]
@@ -88,7 +85,12 @@ class Text:
             return found[1] if found else ""
         column = bisect_right(line.cells, at, key=lambda cell: cell[0]) - 1
         cells = line.parent.cells[column : column + 1] + line.cells[: column > 0]
-        return " | ".join(self.folded[slice(*cell)].strip() for cell in cells)
+        names = [self.folded[slice(*cell)].strip() for cell in cells]
+        start, end = line.cells[column]
+        # Under `High / Low`, each half of a cell has its own name.
+        if names and names[0].count("/") == self.folded.count("/", start, end) == 1:
+            names[0] = names[0].split("/")["/" in self.folded[start:at]]
+        return " | ".join(names)
 
     def sentences(self) -> Iterator[tuple[int, int]]:
         """The span of each sentence, without bullets. A row of a table counts as one."""

@@ -1,0 +1,171 @@
+"""Long, formatted replies. Each is right as it stands, and wrong with one piece changed."""
+
+import re
+
+import pytest
+from support.cases import (
+    BOOKING,
+    COUNTRY,
+    FLIGHTS,
+    HOTELS,
+    MONEY,
+    OSLO,
+    POLICY,
+    SIGHTS,
+    WEATHER,
+    case,
+    facts,
+    table,
+)
+
+from voyant_core.verify.claims import code_verdict, find_claims
+
+FARES = facts(
+    "Duffel",
+    args={"origin": "Denver", "destination": "Rome", "date": "2026-06-12", "travellers": 2},
+    origin="DEN",
+    destination="FCO",
+    offers=table(
+        "airline flight departs arrives stops duration_min price currency",
+        ("Lufthansa", "LH447", "17:30", "14:10", 1, 760, 830, "USD"),
+        ("United", "UA177", "15:45", "10:05", 0, 620, 1040, "USD"),
+        ("Condor", "DE2099", "20:15", "19:25", 2, 910, 695, "USD"),
+    ),
+)
+STAYS = facts(
+    "Duffel",
+    place="Ghent, Belgium",
+    check_in="2026-06-05",
+    check_out="2026-06-09",
+    hotels=table(
+        "name stars rating total_price currency refundable breakfast distance_km",
+        ("Hotel Korenlei", 4, 8.9, 640, "EUR", "yes", "yes", 0.4),
+        ("Pension Lieve", 2, 7.6, 312, "EUR", "no", "no", 2.1),
+        ("Villa Muinkpark", 5, 9.3, 980, "EUR", "no", "yes", 1.2),
+    ),
+)
+ACCOUNT = facts(
+    "Airline",
+    user={"first_name": "Mia", "cards": {"gift_8812": {"amount": 250}}},
+    trip={
+        "origin": "LAS",
+        "payments": [{"amount": 940}],
+        "flights": table(
+            "flight_number origin destination price",
+            ("KA110", "LAS", "DEN", 105),
+            ("KA172", "DEN", "BOS", 190),
+        ),
+    },
+)
+CAFE = facts("Guide", name="Café Brisa", attributes={"WiFi": "no", "OutdoorSeating": "true"})
+DAYS = "| Day | High | Low | Rain |\n|---|--:|--:|--:|\n"
+OFFERS = "| Airline | Flight | Departs | Arrives | Stops | Price |\n|---|---|---|---|---|---|\n"
+
+# `{right|wrong}` is the piece that changes; `¦` stands for a table's bar inside one.
+PAIRS = [
+    # Tables
+    (WEATHER, DAYS + "| Tue 5 May | {21°C ¦ 12°C|12°C ¦ 21°C} | 70% |\n| Wed 6 May | 24°C | 14°C | 20% |"),
+    (WEATHER, DAYS + "| Tuesday | 21°C | 12°C | {70|20}% |\n| Wednesday | 24°C | 14°C | 20% |"),
+    (WEATHER, "| | Tue | Wed |\n|---|---|---|\n| High | 21°C | 24°C |\n| Low | {12°C ¦ 14°C|14°C ¦ 12°C} |"),
+    (WEATHER, "| Day | High / Low |\n|---|---|\n| **Tue** | {21° / 12°|12° / 21°} |\n| **Thu** | 27° / 16° |"),
+    (WEATHER, "| Day | High (°F) |\n|---|---|\n| Tuesday | {71|81} |\n| Wednesday | 75 |"),
+    (WEATHER, "| Day | Sky |\n|---|---|\n| Tuesday | 🌧️ {Light rain|Clear sky} |\n| Wednesday | ⛅ Partly cloudy |"),
+    (FARES, OFFERS + "| United | UA177 | {15:45 ¦ 10:05|10:05 ¦ 15:45} | Nonstop | $1,040 |"),
+    (FARES, OFFERS + "| Condor | DE2099 | 8:15 PM | 7:25 PM (+1) | {2|1} | $695 |\n| United | UA177 | 3:45 PM | 10:05 AM (+1) | 0 | $1,040 |"),
+    (FARES, OFFERS + "| {Lufthansa|Condor} | LH447 | 17:30 | 14:10 | 1 | $830 |"),
+    (FARES, OFFERS + "| Lufthansa | LH447 | 17:30 | 14:10 | {1 stop|Direct} | $830 |"),
+    (FARES, "| | Lufthansa | United |\n|---|---|---|\n| Price | $830 | $1,040 |\n| Duration | {12h 40m|10h 20m} | 10h 20m |"),
+    (STAYS, "| Hotel | Stars | Total | Per night |\n|---|---|---|---|\n| Hotel Korenlei | 4 | {€640 ¦ €160|€160 ¦ €640} |"),
+    (STAYS, "| Hotel | Refundable | Breakfast |\n|---|---|---|\n| Hotel Korenlei | ✅ | ✅ |\n| Villa Muinkpark | {❌|✅} | ✅ |"),
+    (STAYS, "| Hotel | Stars | Total |\n|---|---|---|\n| Pension Lieve | {★★|★★★★} | €312 |\n| Hotel Korenlei | ★★★★ | €640 |"),
+    (COUNTRY, "| Item | Detail |\n|---|---|\n| Capital | {Tokyo|Osaka} |\n| Voltage | 100 V |"),
+    (WEATHER + OSLO, "| City | High |\n|---|---|\n| Lisbon | 21°C |\n| Oslo | {3|21}°C |"),
+    # Headings, lists and labels
+    (FARES, "### 1. United UA177\n- **Departs:** 15:45\n- **Price:** ${1,040|830}\n\n### 2. Lufthansa LH447\n- **Price:** $830"),
+    (FARES, "1. **Condor**\n   - Stops: {2|1}\n   - Fare: $695\n2. **Lufthansa**\n   - Stops: 1"),
+    (STAYS, "**Pension Lieve** (2★)\n- Rated {7.6|8.9}/10, 2.1 km from the centre\n- €312 total"),
+    (STAYS, "- **Pension Lieve**: €312 {in total|per night}\n- **Hotel Korenlei**: €160 a night"),
+    (STAYS, "- **Pension Lieve**: €78 {per night|for the whole stay}"),
+    (STAYS, "## Villa Muinkpark\nBreakfast is included, and the rate is {non-refundable|fully refundable}."),
+    (CAFE, "- **WiFi:** {Not available|Available}\n- **Outdoor seating:** Yes"),
+    (COUNTRY, "## Japan\n- **Capital:** {Tokyo|Kyoto}\n- **Plugs:** Type A and B"),
+    (COUNTRY, "## Japan\n- **Plugs:** Types {A and B|C and F}, 100 V"),
+    (COUNTRY, "- Calling code: +{81|82}\n- Time zone: UTC+9"),
+    (BOOKING, "**LH401**: {JFK → FRA|FRA → JFK}, 12 May, 15:55\n\n**LH1172**: FRA → LIS, 13 May, 09:10"),
+    (BOOKING, "You land in Frankfurt at 05:25 and leave at {09:10|08:10}, a layover of 3h 45m."),
+    (POLICY, "- Checked bag: up to **{23|32} kg**\n- Second bag: €55"),
+    (POLICY, "A second checked bag costs {€55|€250}."),
+    # Comparisons
+    (FARES, "**My pick: United UA177** at $1,040.\n\n- It costs $210 {more|less} than Lufthansa, but saves 2h 20m."),
+    (FARES, "Condor is $135 {cheaper|more expensive} than Lufthansa."),
+    (FARES, "United is {faster|slower} than Condor."),
+    (FARES, "Lufthansa leaves {earlier|later} than Condor."),
+    (FARES, "{Condor|Lufthansa} is the cheapest, and United is the fastest."),
+    (FARES, "- **Cheapest:** Condor, $695\n- **Fastest:** {United, 10h 20m|Lufthansa, 12h 40m}"),
+    (FARES, "The cheapest nonstop is United at ${1,040|830}."),
+    (WEATHER, "Thursday will be {warmer|cooler} than Tuesday."),
+    (WEATHER, "{Thursday|Wednesday} is the warmest day, and Tuesday the wettest."),
+    (WEATHER + OSLO, "Lisbon will be 18°C {warmer|colder} than Oslo on Tuesday."),
+    (STAYS, "{Villa Muinkpark|Hotel Korenlei} is the highest rated, and Hotel Korenlei is the closest."),
+    # Arithmetic
+    (ACCOUNT, "- KA110 from Las Vegas: $105\n- KA172: $190\n\nTotal: $105 + $190 = ${295|305}"),
+    (ACCOUNT, "- KA110: $105\n- KA172: $190\n\nThe total is ${295|395}. You paid $940."),
+    (FARES, "Lufthansa is $830 each, so ${1,660|1,860} for the two of you."),
+    (FARES + STAYS, "- Flight (Condor): $695\n- Hotel Korenlei: 4 nights × €160 = €{640|680}"),
+    (STAYS + FLIGHTS, "| Item | Cost |\n|---|---|\n| TAP TP1329 | €142 |\n| Pension Lieve | €312 |\n| **Total** | **€{454|554}** |"),
+    (MONEY, "At 1 {EUR = 174.01 JPY|JPY = 174.01 EUR}, €200 is **¥34,802**."),
+    (MONEY, "| EUR | JPY |\n|---|---|\n| €10 | ¥1,740 |\n| €50 | ¥{8,701|9,701} |"),
+    # Advice beside claims
+    (SIGHTS + WEATHER, "### Tuesday ({21|27}°C)\n- **9:30 am** Wawel Castle (allow 2 hours)\n- 13:00 Lunch in the Old Town"),
+    (SIGHTS, "- 9:30 am: Wawel Castle{|, which opens at 9:00}\n- 2 pm: St. Mary's Basilica"),
+    (SIGHTS, "**Morning:** start at Wawel Castle around 10:00{| (tickets are €18)}.\n\n**Tip:** walk 15 minutes to St. Mary's Basilica."),
+    (SIGHTS, "- Wawel Castle{|, where entry is free}\n- St. Mary's Basilica"),
+    (SIGHTS, "Visit Wawel Castle first.{| It is closed on Mondays.}"),
+    (FARES, "Take United at {15:45|16:45}, and aim to be at the airport by 12:45, 3 hours before."),
+    # Other languages
+    (WEATHER, "**里斯本（5月5日）**\n- 最高{21|24}°C，最低12°C\n- 降雨概率70%"),
+    (WEATHER, "5月6日の最高気温は{24|14}度、最低気温は14度です。"),
+    (WEATHER, "5월 7일 최고 기온은 {27|21}도입니다."),
+    (WEATHER, "El martes 5 de mayo habrá una máxima de {21,4|24} °C y un 70 % de lluvia."),
+    (WEATHER, "| Jour | Max | Min |\n|---|---|---|\n| mardi 5 mai | {21 °C ¦ 12 °C|12 °C ¦ 21 °C} |"),
+    (WEATHER, "Во вторник, 5 мая, будет до {21|31} °C, ветер 18 км/ч."),
+    (WEATHER, "درجة الحرارة العظمى يوم الثلاثاء {٢١|٣١}°C"),
+    (FARES, "Der Flug UA177 mit United startet um 15:45 Uhr und kostet {1.040|1.140} $."),
+    (FARES, "Le vol LH447 part à {17h30|15h45} et coûte 830 $."),
+    (STAYS, "O Pension Lieve custa 312 € {no total|por noite}."),
+    (STAYS, "L'Hotel Korenlei costa {640|980} euro per 4 notti, dal 5 al 9 giugno."),
+    (MONEY, "200ユーロは約{3万4802|4万4802}円です。"),
+]  # fmt: skip
+CHANGE = re.compile(r"\{([^|}]*)\|([^}]*)\}")
+
+
+def claims_of(evidence, written, side):
+    return find_claims(case(evidence, CHANGE.sub(rf"\{side}", written).replace("¦", "|")))
+
+
+@pytest.mark.parametrize(("evidence", "written"), PAIRS, ids=range(len(PAIRS)))
+def test_the_right_reply_passes_and_its_twin_fails(evidence, written):
+    right, wrong = claims_of(evidence, written, 1), claims_of(evidence, written, 2)
+    assert [(c.text, c.status) for c in right if c.status != "supported"] == []
+    assert code_verdict(wrong) == "fail"
+
+
+@pytest.mark.parametrize(
+    ("evidence", "reply", "text"),
+    [
+        (HOTELS, "Casa do Rio 22 is €420. A taxi there costs €15.", "€15"),
+        (FLIGHTS, "TAP is €142, and the seat fee is €30.", "€30"),
+        (ACCOUNT, "Mia, your trip to Reno is booked.", "Reno"),
+    ],
+)
+def test_with_no_fact_about_the_same_thing_a_claim_is_only_unsupported(evidence, reply, text):
+    doubted = [c for c in find_claims(case(evidence, reply)) if c.status != "supported"]
+    assert [(c.text, c.status) for c in doubted] == [(text, "unsupported")]
+
+
+def test_a_rule_that_no_receipt_states_is_no_plain_pass():
+    plugs = facts("GeoNames", country="Portugal", plug_types="C, F", voltage_v=230)
+    reply = "Your US plugs will work, as they use types C and F with 230V."
+    claims = find_claims(case(plugs, reply))
+    assert [c.text for c in claims if c.status != "supported"] == ["will work"]
+    assert code_verdict(claims) != "pass"
