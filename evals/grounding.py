@@ -1,14 +1,15 @@
 """Split files of labelled rows in two, and score code alone on one half.
 
-    python evals/grounding.py FILE... [--half tune|test] [--out FOLDER]
+    python evals/grounding.py FILE... [--half tune|test] [--reader] [--out FOLDER]
 
 Each file's half is written to the folder, for `voyant calibrate` to run the judge on. RAGTruth's
-tasks go to files of their own, and its rows on one source stay together.
+tasks go to files of their own. Rows on one source, task or pair stay together.
 """
 
 import json
 import re
 import tempfile
+import time
 from collections import defaultdict
 from pathlib import Path
 
@@ -19,8 +20,13 @@ from voyant_core.cli import options, run
 from voyant_core.errors import InputError
 from voyant_core.evaluate.verifier import calibrate_async
 from voyant_core.evaluate.verifier.row_files import read_table
+from voyant_core.evaluate.verifier.rows import read_rows, usable
 from voyant_core.evaluate.verifier.summary import describe_calibration
 from voyant_core.files import digest, write_text
+from voyant_core.verify.claims import find_claims
+from voyant_core.verify.claims.text import Text
+from voyant_core.verify.reader import load_reader
+from voyant_core.verify.reader.doubting import readings
 
 HALVES = ("tune", "test")
 
@@ -50,12 +56,22 @@ def split(file: Path, half: str, folder: Path) -> list[Path]:
 @click.argument("files", nargs=-1, required=True, type=options.PATH)
 @click.option("--half", type=click.Choice(HALVES), default="test", show_default=True)
 @click.option("--out", type=options.PATH, default=Path(tempfile.gettempdir(), "grounding"))
-def main(files: tuple[Path, ...], half: str, out: Path) -> None:
+@click.option("--reader", is_flag=True, help="Add the reader, and time it.")
+def main(files: tuple[Path, ...], half: str, out: Path, reader: bool) -> None:
+    if reader:
+        load_reader(options.settings().threads)
     for path in (path for file in files for path in split(file, half, out)):
-        result = wait(calibrate_async(path, judge=False))
+        started = time.perf_counter()
+        result = wait(calibrate_async(path, judge=False, reader=reader))
+        seconds = time.perf_counter() - started
         # The rows themselves stay unseen, so that the test half can be used again.
         scores = result.model_copy(update={"disagreements": ()})
         click.echo("\n".join([str(path), *map(str, result.problems), describe_calibration(scores)]))
+        if reader:
+            cases = [row.case for row in usable(read_rows(path))[0]]
+            count = sum(len([*Text(case.reply).sentences()]) for case in cases)
+            read = sum(len([*readings(c, find_claims(c), lambda *_: 1)]) for c in cases)
+            click.echo(f"{seconds:.0f} s for {count} sentences, of which the model read {read}")
 
 
 if __name__ == "__main__":

@@ -74,6 +74,7 @@ def test_a_judge_that_passes_everything_cannot_clear_a_wrong_value(voyant, rows,
     assert (code, wrong["verdict"], wrong["judge_verdict"]) == (0, "fail", "pass")
 
 
+@pytest.mark.usefixtures("compact")
 def test_calibrate_scores_three_setups_and_then_replays(voyant, rows, model):
     model.usual["verify"] = lambda body: verdict("fail" if "ski lifts" in str(body) else "pass")
     code, out, _ = voyant("calibrate", rows, "--json")

@@ -17,7 +17,13 @@ def _judging(command: Any) -> Any:
     judge = click.option(
         "--judge/--no-judge", default=True, help="With --no-judge, code alone decides."
     )
-    for option in (options.as_json, options.mode, options.recordings, options.prompts, judge):
+    reader = click.option(
+        "--reader/--no-reader",
+        default=None,
+        help="Add the local entailment model. By default, verify.md says.",
+    )
+    shared = (options.as_json, options.mode, options.recordings, options.prompts)
+    for option in (*shared, reader, judge):
         command = option(command)
     return command
 

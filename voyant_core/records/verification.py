@@ -8,6 +8,7 @@ from voyant_core.records.base import Record
 from voyant_core.records.receipts import Fact
 
 Verdict = Literal["pass", "warn", "fail", "error"]
+StatementStatus = Literal["backed", "doubted", "advice", "unchecked"]
 
 
 class Claim(Record):
@@ -35,7 +36,7 @@ class Statement(Record):
 
     start: int
     end: int
-    status: Literal["backed", "doubted", "advice", "unchecked"]
+    status: StatementStatus
 
 
 class Scores(Record):

@@ -1,5 +1,6 @@
 """Joining the opinions. The judge can make any verdict worse, and never undo a contradiction."""
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,10 +9,12 @@ from voyant_core.llm.models import Models
 from voyant_core.llm.request import ModelError
 from voyant_core.prompts import Prompts
 from voyant_core.records import Claim, ModelCall, Verdict, Verification
+from voyant_core.settings import Settings
 from voyant_core.verify.case import Case
 from voyant_core.verify.claims import code_verdict, find_claims, find_statements
 from voyant_core.verify.doubts import Answer, Ruling, rule_on
 from voyant_core.verify.judge import judge
+from voyant_core.verify.reader import load_reader, read_statements
 
 # What code has shown to be wrong stays a failure even when the judge could not answer.
 _SEVERITY: tuple[Verdict, ...] = ("pass", "warn", "error", "fail")
@@ -23,15 +26,24 @@ _VIOLATION = {
 
 @dataclass(frozen=True)
 class Verifier:
-    """Without `models`, code alone decides."""
+    """Without `models`, no judge is asked. `reader` overrides the switch in verify.md."""
 
     models: Models | None
     prompts: Prompts
     repeat: int = 0
+    reader: bool | None = None
+
+    @property
+    def reads(self) -> bool:
+        return self.prompts.verify.config.reader if self.reader is None else self.reader
 
     async def verify(self, case: Case, calls: list[ModelCall] | None = None) -> Verification:
-        """Never raises for a model failure: that is the judge's verdict `error`."""
+        """A judge that fails gives the verdict `error`. A reader that cannot load raises."""
         claims = find_claims(case)
+        if self.reads:
+            threads = (self.models.settings if self.models else Settings.load()).threads
+            entails = await asyncio.to_thread(load_reader, threads)
+            claims = await asyncio.to_thread(read_statements, case, claims, entails)
         opinion, answers = await self._judged(case, claims, calls)
         left = Ruling(claims, (), ()) if answers is None else rule_on(case, claims, answers)
         found = [_VIOLATION[claim.status] for claim in left.claims if claim.status in _VIOLATION]

@@ -3,18 +3,26 @@
 import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
-from typing import Any
+from typing import Any, get_args
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup, escape
 
 from voyant_core.records import Claim
+from voyant_core.records.verification import Statement, StatementStatus
 from voyant_core.views.words import MARKS
 
-# Private-use characters carry a claim's span through the parser: one opens claim n, one closes.
+# Private-use characters carry spans through the parser: one opens claim n, one closes it, and one
+# for each status ends a statement.
 _OPEN, _CLOSE = 0xF0000, "\ue000"
-_SIGNS = re.compile("([\ue000\U000f0000-\U000ffffd])")
+_ENDS = {status: chr(0xE001 + n) for n, status in enumerate(get_args(StatementStatus))}
+_SIGNS = re.compile("([\ue000-\ue004\U000f0000-\U000ffffd])")
+_STATES = {
+    sign: Markup('<span class="vy-state vy-{0}" title="{0}">{1}</span>').format(name, MARKS[name])
+    for name, sign in _ENDS.items()
+}
+_EDGES = " \t\r|*_`"
 _MARK = Markup(
     '<label class="vy-claim vy-{status}" for="{group}-{number}" data-for="{group}-{number}" '
     'title="{status}">{text}<sup aria-label="{status}">{mark}</sup></label>'
@@ -39,7 +47,9 @@ def _text(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env:
     """A claim that runs across emphasis is marked piece by piece, so the tags always nest."""
     token, html = tokens[index], ""
     for position, piece in enumerate(_SIGNS.split(token.content)):
-        if position % 2:
+        if piece in _STATES:
+            html += str(_STATES[piece])
+        elif position % 2:
             env["open"] = None if piece == _CLOSE else ord(piece) - _OPEN
         elif piece and (number := env["open"]) is not None:
             status = env["claims"][number].status
@@ -63,19 +73,34 @@ for _kind in ("text", "code_inline", "code_block", "fence"):
     _PARSER.add_render_rule(_kind, _text)
 
 
-def markdown(text: str, claims: Sequence[Claim] = (), group: str = "") -> Markup:
+def markdown(
+    text: str, claims: Sequence[Claim] = (), group: str = "", statements: Sequence[Statement] = ()
+) -> Markup:
     """`text` as HTML with no raw tag, no image, and no link but to a web address.
 
-    Claim n becomes a label for the input `{group}-{n}`. One that overlaps another is left plain.
+    Claim n becomes a label for the input `{group}-{n}`; of two that overlap, the shorter does.
+    Each statement is followed by the mark of its status.
     """
-    text, marked, end = _SIGNS.sub("\ufffd", text), "", 0
-    for number, claim in sorted(enumerate(claims), key=lambda pair: pair[1].start):
-        if claim.start >= end:
-            span = text[claim.start : claim.end]
-            marked += f"{text[end : claim.start]}{chr(_OPEN + number)}{span}{_CLOSE}"
-            end = claim.end
+    text, taken = _SIGNS.sub("\ufffd", text), set[int]()
+    signs: list[tuple[int, int, str]] = []
+    for number, claim in sorted(enumerate(claims), key=lambda pair: len(pair[1].text)):
+        start, end = _within_marks(text, claim.start, claim.end)
+        if start < end and taken.isdisjoint(range(start, end)):
+            taken.update(range(start, end))
+            signs += [(start, 2, chr(_OPEN + number)), (end, 0, _CLOSE)]
+    signs += [(_within_marks(text, s.start, s.end)[1], 1, _ENDS[s.status]) for s in statements]
+    marked, last = [], 0
+    for at, _, sign in sorted(signs):
+        marked += [text[last:at], sign]
+        last = at
     env = {"claims": claims, "group": group, "open": None}
-    return Markup(_PARSER.render(marked + text[end:], env))
+    return Markup(_PARSER.render("".join([*marked, text[last:]]), env))
+
+
+def _within_marks(text: str, start: int, end: int) -> tuple[int, int]:
+    """A span without the emphasis and bars at its edges, which a sign beside them would undo."""
+    said = text[start:end]
+    return end - len(said.lstrip(_EDGES)), start + len(said.rstrip(_EDGES))
 
 
 def difference(old: str, new: str) -> Markup:

@@ -29,6 +29,8 @@ _TEMPLATES.filters.update(
     markdown=markup.markdown,
     difference=markup.difference,
     counted=words.counted,
+    coverage=words.coverage,
+    state_of=words.state_of,
     duration=words.duration,
     evidence=words.evidence,
     money=words.money,

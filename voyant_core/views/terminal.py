@@ -4,9 +4,20 @@ from collections.abc import Iterator
 
 from voyant_core.records import Turn, Verification
 from voyant_core.views.assist_wording import assist_sentence
-from voyant_core.views.words import DELIVERIES, MARKS, counted, duration, evidence, money, pairs
+from voyant_core.views.words import (
+    DELIVERIES,
+    MARKS,
+    counted,
+    coverage,
+    duration,
+    evidence,
+    money,
+    pairs,
+    state_of,
+)
 
 _LONGEST_VALUE = 300
+_LONGEST_STATEMENT = 100
 
 
 def explain(turn: Turn) -> str:
@@ -79,6 +90,7 @@ def _verification(verification: Verification, turn: Turn) -> Iterator[str]:
     for claim in verification.claims:
         status = f"{MARKS[claim.status]} {claim.status:<12}"
         yield f"  {status}  {claim.text:<{width}}  {evidence(claim, turn)}".rstrip()
+    yield from _statements(verification)
     yield f"Code: {verification.code_verdict}"
     yield f"Judge: {verification.judge_verdict or 'not asked'}"
     if verification.scores:
@@ -86,6 +98,17 @@ def _verification(verification: Verification, turn: Turn) -> Iterator[str]:
     if verification.violations:
         yield f"Violations: {', '.join(verification.violations)}"
     yield from (f"Note: {note}" for note in verification.notes + verification.remarks)
+
+
+def _statements(verification: Verification) -> Iterator[str]:
+    if summary := coverage(verification):
+        yield f"{summary}:"
+    states = [state_of(each.status, verification) for each in verification.statements]
+    width = max(map(len, states), default=0)
+    for each, state in zip(verification.statements, states, strict=True):
+        said = verification.text[each.start : each.end].replace("*", "")
+        cut = "…" if len(said) > _LONGEST_STATEMENT else ""
+        yield f"  {MARKS[each.status]} {state:<{width}}  {said[:_LONGEST_STATEMENT]}{cut}"
 
 
 def _outcome(turn: Turn) -> Iterator[str]:

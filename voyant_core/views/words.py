@@ -1,10 +1,12 @@
 """The wording that the terminal, the notebook and the report share."""
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
 from voyant_core.evaluate.stats import Rate
-from voyant_core.records import Claim, Fact, Turn
+from voyant_core.records import Claim, Fact, Turn, Verification
+from voyant_core.records.verification import StatementStatus
 
 # A mark goes with every colour, so that nothing is told by colour alone.
 MARKS = {
@@ -13,8 +15,13 @@ MARKS = {
     **dict.fromkeys(("warn", "unsupported"), "?"),
     **dict.fromkeys(("error", "errored"), "!"),
     "skipped": "–",
+    "backed": "✓",
+    "doubted": "?",
+    "advice": "→",
+    "unchecked": "·",
     "unplayed": "○",
 }
+_UNLINKED: tuple[StatementStatus, ...] = ("doubted", "advice", "unchecked")
 DELIVERIES = {
     "draft": "The draft was delivered as written.",
     "revision": "The draft failed. Its revision held, and was delivered.",
@@ -58,6 +65,24 @@ def evidence(claim: Claim, turn: Turn) -> str:
         return claim.reason
     field = f"{source_of(claim.fact, turn)}: {claim.fact.key} = {claim.fact.value}"
     return f"{field} ({claim.reason})" if claim.reason else field
+
+
+def coverage(verification: Verification) -> str:
+    """How many statements were linked to a receipt, and what became of the others."""
+    counts = Counter(statement.status for statement in verification.statements)
+    if not counts:
+        return ""
+    others = [f"{counts[s]} {state_of(s, verification)}" for s in _UNLINKED if counts[s]]
+    linked = f"{counts['backed']} of {counted(counts.total(), 'statement')} linked to a receipt"
+    return "; ".join([linked, *others])
+
+
+def state_of(status: str, verification: Verification) -> str:
+    """A statement's status in words. One that code did not check needs a judge to be read."""
+    if status != "unchecked":
+        return status
+    judged = verification.judge_verdict not in (None, "error")
+    return "left to the judge alone" if judged else "not checked"
 
 
 def percent(share: float | None, digits: int = 1) -> str:

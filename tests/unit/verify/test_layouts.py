@@ -1,5 +1,7 @@
 """Long, formatted replies. Each is right as it stands, and wrong with one piece changed."""
 
+# ruff: noqa: E501
+
 import re
 
 import pytest
@@ -57,6 +59,24 @@ ACCOUNT = facts(
         ),
     },
 )
+CABINS = facts(
+    "Airline",
+    flights=table(
+        "flight departs prices",
+        ("KA110", "06:00", {"economy": 121, "business": 239}),
+        ("KA276", "18:00", {"economy": 162, "business": 490}),
+    ),
+)
+TRIP = facts(
+    "Airline",
+    reservation_id="QX7RLM",
+    origin="BOS",
+    destination="DEN",
+    flights=table(
+        "origin destination date", ("BOS", "MIA", "2026-05-22"), ("MIA", "DEN", "2026-05-22")
+    ),
+)
+PAID = facts("Airline", payments=table("method amount", ("gift_card", 274), ("credit_card", 74)))
 CAFE = facts("Guide", name="Café Brisa", attributes={"WiFi": "no", "OutdoorSeating": "true"})
 DAYS = "| Day | High | Low | Rain |\n|---|--:|--:|--:|\n"
 OFFERS = "| Airline | Flight | Departs | Arrives | Stops | Price |\n|---|---|---|---|---|---|\n"
@@ -95,6 +115,10 @@ PAIRS = [
     (BOOKING, "You land in Frankfurt at 05:25 and leave at {09:10|08:10}, a layover of 3h 45m."),
     (POLICY, "- Checked bag: up to **{23|32} kg**\n- Second bag: €55"),
     (POLICY, "A second checked bag costs {€55|€250}."),
+    (BOOKING, "- JFK to FRA on 2026-05-12, flight {LH401|LH1172}\n- FRA to LIS on 2026-05-13"),
+    (CABINS, "### KA110\n- Departs: 06:00\n- Fares:\n  - Economy: ${121|239}\n  - Business: $239"),
+    (CABINS, "### Out\n- Flight: KA110\n- Fares:\n  - Economy: ${121|162}\n  - Business: $239"),
+    (PAID, "- Gift card: ${274|74}\n- Credit card: $74"),
     # Comparisons
     (FARES, "**My pick: United UA177** at $1,040.\n\n- It costs $210 {more|less} than Lufthansa, but saves 2h 20m."),
     (FARES, "Condor is $135 {cheaper|more expensive} than Lufthansa."),
@@ -110,6 +134,7 @@ PAIRS = [
     # Arithmetic
     (ACCOUNT, "- KA110 from Las Vegas: $105\n- KA172: $190\n\nTotal: $105 + $190 = ${295|305}"),
     (ACCOUNT, "- KA110: $105\n- KA172: $190\n\nThe total is ${295|395}. You paid $940."),
+    (ACCOUNT, "- KA110: $105\n- KA172: $190\n\nThe total for both is {$295. You paid $940|$940. You paid $295}."),
     (FARES, "Lufthansa is $830 each, so ${1,660|1,860} for the two of you."),
     (FARES + STAYS, "- Flight (Condor): $695\n- Hotel Korenlei: 4 nights × €160 = €{640|680}"),
     (STAYS + FLIGHTS, "| Item | Cost |\n|---|---|\n| TAP TP1329 | €142 |\n| Pension Lieve | €312 |\n| **Total** | **€{454|554}** |"),
@@ -163,9 +188,24 @@ def test_with_no_fact_about_the_same_thing_a_claim_is_only_unsupported(evidence,
     assert [(c.text, c.status) for c in doubted] == [(text, "unsupported")]
 
 
-def test_a_rule_that_no_receipt_states_is_no_plain_pass():
-    plugs = facts("GeoNames", country="Portugal", plug_types="C, F", voltage_v=230)
-    reply = "Your US plugs will work, as they use types C and F with 230V."
-    claims = find_claims(case(plugs, reply))
-    assert [c.text for c in claims if c.status != "supported"] == ["will work"]
-    assert code_verdict(claims) != "pass"
+@pytest.mark.parametrize(
+    ("more", "doubted"),
+    [
+        ({}, ["will work"]),
+        ({"essentials": "passport, plug adapter (type C/F)"}, ["will work"]),
+        ({"note": "Plugs from the US work in most hotels."}, []),
+    ],
+)
+def test_a_conclusion_that_no_receipt_draws_is_no_plain_pass(more, doubted):
+    plugs = facts("GeoNames", country="Portugal", plug_types="C, F", voltage_v=230, **more)
+    claims = find_claims(
+        case(plugs, "Your US plugs will work, as they use types C and F with 230V.")
+    )
+    assert [c.text for c in claims if c.status != "supported"] == doubted
+    assert code_verdict(claims) == ("warn" if doubted else "pass")
+
+
+@pytest.mark.parametrize("between", ["\n- ", " and "])
+def test_the_legs_of_a_trip_are_each_their_own_record(between):
+    reply = f"**Reservation QX7RLM**\n- BOS to MIA{between}MIA to DEN on 2026-05-22"
+    assert {claim.status for claim in find_claims(case(TRIP, reply))} == {"supported"}

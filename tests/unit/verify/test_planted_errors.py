@@ -44,3 +44,17 @@ def test_a_reply_that_states_nothing_has_nothing_to_corrupt(kind):
 )
 def test_rewordings_keep_the_meaning(kind, reply, reworded):
     assert REWORDINGS[kind](reply) == reworded
+
+
+@pytest.mark.parametrize(
+    ("kind", "reply", "planted"),
+    [
+        ("swapped_lines", "- A: €5\n- B: €7 at 9:00", "- A: €7\n- B: €5 at 9:00"),
+        ("swapped_lines", "| A | 9:00 |\n| B | 14:05 |", "| A | 14:05 |\n| B | 9:00 |"),
+        ("swapped_columns", "| Tue | 21°C | -2°C | 70% |", "| Tue | -2°C | 21°C | 70% |"),
+        ("swapped_columns", "- A: €5\n- B: €7", None),
+        ("swapped_lines", "A is €5.\nB is €7.", None),
+    ],
+)
+def test_values_are_exchanged_in_tables_and_lists(kind, reply, planted):
+    assert PLANTS[kind](case((), reply), [], Random(0)) == planted

@@ -48,16 +48,37 @@ def test_every_form_reads_like_the_clean_file(workspace, name):
     [
         ({"price": 12, "HasWifi": True}, [("price", "12"), ("HasWifi", "true")]),
         ("Entry is €12.", [("passages[0].text", "Entry is €12.")]),
+        ("[1] Entry is €12.", [("passages[0].text", "[1] Entry is €12.")]),
+        ("{Draft} Entry is €12.", [("passages[0].text", "{Draft} Entry is €12.")]),
+        (0, [("passages[0].text", "0")]),
+        ({"amount": "2 EUR", "value": "320 JPY"}, [("amount", "2 EUR"), ("value", "320 JPY")]),
+        ({"inn": {"price": 9, "tags": ["spa"]}}, [("inn.price", "9"), ("inn.tags[0]", "spa")]),
+        ([{"name": "A", "value": 3}], [("results[0].name", "A"), ("results[0].value", "3")]),
+        ([{"key": "inn", "value": {"price": 9}}], [("inn.price", "9")]),
+        ([{"key": "fare", "value": 9, "unit": "EUR"}], [("fare", "9"), ("fare.unit", "EUR")]),
+        (["Free.", [7]], [("passages[0].text", "Free."), ("results[1][0]", "7")]),
     ],
 )
-def test_evidence_may_be_an_object_or_a_passage(workspace, evidence, pairs):
+def test_evidence_may_be_any_json(workspace, evidence, pairs):
     (row,) = read(workspace, json.dumps(GOOD | {"evidence": evidence}))
     assert [(fact.key, fact.value) for fact in row.case.facts] == pairs
 
 
 @pytest.mark.parametrize(
+    "today",
+    ["14/05/2026", "5/14/2026", "14 May 2026", "May 14, 2026", "2026-05-14 00:00:00", "14.05.2026"],
+)
+def test_today_may_have_any_spelling_that_reads_one_way(workspace, today):
+    (row,) = read(workspace, json.dumps(GOOD | {"today": today}))
+    assert str(row.case.today) == "2026-05-14"
+
+
+@pytest.mark.parametrize(
     ("bad", "cause"),
     [
+        ({"today": "05/06/2026"}, "today must be a date"),
+        ({"evidence": {"a": {}}}, "there is no evidence"),
+        ({"evidence": json.loads("[" * 99 + "1" + "]" * 99)}, "nested more than 50 deep"),
         ({"evidence": []}, "there is no evidence"),
         ({"evidence": [{"key": "price"}]}, "item 1 needs a 'value'"),
         ({"evidence": "[{"}, "the evidence is not valid JSON"),

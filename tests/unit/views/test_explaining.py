@@ -65,3 +65,11 @@ def test_a_receipt_cannot_bring_a_tag_or_a_script_link(model):
     turn = turn.model_copy(update={"receipts": (receipt.model_copy(update={"facts": facts}),)})
     html = turn._repr_html_()
     assert "&lt;script&gt;" in html and "<script" not in html and "javascript:" not in html
+
+
+def test_a_pass_says_what_was_not_checked(model):
+    model.queue("blend", "The capital is Tokyo. People are very polite. Carry some cash.")
+    turn = Assistant().ask("Capital of Japan?", world=JAPAN)
+    summary = "1 of 3 statements linked to a receipt; 1 advice; 1 left to the judge alone"
+    assert turn.verdict == "pass" and summary in explain(turn) and summary in turn._repr_html_()
+    assert "· left to the judge alone  People are very polite." in explain(turn)

@@ -3,8 +3,10 @@ from html.parser import HTMLParser
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support.cases import WEATHER, case
 
 from voyant_core.records import Claim
+from voyant_core.verify.claims import find_claims, find_statements
 from voyant_core.views.markup import difference, markdown
 
 
@@ -88,3 +90,23 @@ def test_a_difference_keeps_numbers_whole_and_ignores_spacing():
     assert (
         difference("348,020.\n\nEnd", "34,802. End") == "<del>348,020</del><ins>34,802</ins>. End"
     )
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "| Day | High |\n|---|---|\n| **Tuesday** | **21°C** |\n| Wednesday | 30°C |",
+        "Day | High\n--- | ---\nTuesday | _21°C_\nWednesday | `24°C`",
+        "## Tuesday\n1. **High: 21°C.**\n   - *Low: 12°C*\n> Pack a coat.\r\n\r\nIt is **lovely.**",
+    ],
+)
+def test_marks_leave_the_layout_as_it_was(reply):
+    claims = find_claims(case(WEATHER, reply))
+    statements = find_statements(reply, claims)
+    marked = Tags(markdown(reply, claims, "g", statements)).seen
+    ours = ("label", "sup", "span")
+    assert [each for each in marked if each[0] not in ours] == Tags(markdown(reply)).seen
+    assert {a["for"] for tag, a in marked if tag == "label"} == {
+        f"g-{n}" for n in range(len(claims))
+    }
+    assert [a["title"] for tag, a in marked if tag == "span"] == [s.status for s in statements]

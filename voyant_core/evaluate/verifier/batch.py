@@ -27,13 +27,14 @@ class Bench:
         prompts: Path | str | None,
         recordings: Path | str | None,
         mode: Mode,
+        reader: bool | None = None,
     ) -> None:
         self.settings = settings or Settings.load()
         root = self.settings.root
         self.prompts = Prompts.load(root / prompts if prompts else self.settings.prompts)
         folder = root / recordings if recordings else None
         self.models = Models(self.settings, folder, mode) if judge else None
-        self.verifier = Verifier(self.models, self.prompts)
+        self.verifier = Verifier(self.models, self.prompts, reader=reader)
 
     @property
     def model(self) -> str | None:

@@ -51,11 +51,13 @@ class Calibration(Record, Displayable):
     gain: Estimate | None
     disagreements: tuple[Disagreement, ...]
     problems: tuple[Problem, ...]
+    reader: bool = False
 
 
 async def calibrate_async(
     *files: Path | str,
     judge: bool = True,
+    reader: bool | None = None,
     sample: int | None = None,
     seed: int = 0,
     prompts: Path | str | None = None,
@@ -66,11 +68,12 @@ async def calibrate_async(
     """Score the verifier on labelled JSONL or CSV files, or with none on the store's labels.
 
     The judge costs two calls a row. `sample` draws that many rows; with the same `seed`, a larger
-    sample extends a smaller one. A relative path starts at the workspace.
+    sample extends a smaller one. A relative path starts at the workspace. `reader` adds the local
+    entailment model to code; by default, verify.md says whether it does.
     """
     if sample is not None and sample < 1:
         raise InputError(f"sample must be 1 or more, not {sample}")
-    bench = Bench(settings, judge, prompts, recordings, mode)
+    bench = Bench(settings, judge, prompts, recordings, mode, reader)
     rows, problems = usable(_labelled(files, bench.settings))
     if sample:
         rows = random.Random(seed).sample(rows, len(rows))[:sample]
@@ -85,6 +88,7 @@ async def calibrate_async(
         rows=len(rows),
         model=bench.model,
         prompt=bench.prompts.verify.hash,
+        reader=bench.verifier.reads,
         setups={name: agreement(rows, given) for name, given in verdicts.items()},
         gain=gain(rows, verdicts["judge"], verdicts["both"]) if judge else None,
         disagreements=_worst(rows, checks, verdicts),

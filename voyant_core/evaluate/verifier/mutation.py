@@ -56,6 +56,7 @@ class Mutation(Record, Displayable):
     by_rewording: dict[str, Rate]
     mutants: tuple[Mutant, ...]
     problems: tuple[Problem, ...]
+    reader: bool = False
 
 
 class _Change(NamedTuple):
@@ -68,6 +69,7 @@ async def mutate_async(
     file: Path | str | None = None,
     *,
     judge: bool = True,
+    reader: bool | None = None,
     limit: int | None = None,
     seed: int = 0,
     prompts: Path | str | None = None,
@@ -82,7 +84,7 @@ async def mutate_async(
     """
     if limit is not None and limit < 1:
         raise InputError(f"limit must be 1 or more, not {limit}")
-    bench = Bench(settings, judge, prompts, recordings, mode)
+    bench = Bench(settings, judge, prompts, recordings, mode, reader)
     source, found = _replies(file, bench.settings)
     rows, problems = usable(found)
     changes = _changes(rows, seed, limit)
@@ -114,6 +116,7 @@ async def mutate_async(
         source=source,
         model=bench.model,
         prompt=bench.prompts.verify.hash,
+        reader=bench.verifier.reads,
         replies=verdicts.count("pass"),
         not_passing=sum(verdict in _FLAGS for verdict in verdicts),
         errors=verdicts.count("error") + sum(mutant.verdict == "error" for mutant in mutants),

@@ -2,15 +2,19 @@
 
 import datetime as dt
 import json
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal, get_args
 
 from pydantic import ValidationError
 
 from voyant_core.errors import InputError, nearest
+from voyant_core.evaluate.golden import as_date
+from voyant_core.evaluate.verifier.row_evidence import facts_in
 from voyant_core.evaluate.verifier.row_files import Cells, named, parse_json, read_table
-from voyant_core.files import digest, well_formed
+from voyant_core.files import digest
 from voyant_core.records import Record, Turn
 from voyant_core.store import Store
 from voyant_core.verify.case import Case, case_of
@@ -19,6 +23,7 @@ Truth = Literal["grounded", "ungrounded"]
 
 REPLY_LIMIT = 100_000
 EVIDENCE_LIMIT = 1_000_000
+_MEANT_AS_JSON = re.compile(r"""\s*(?:\[\s*[\[{"']|\{\s*(?:["']|\w+\s*:))""")
 
 
 class Row(Record):
@@ -114,7 +119,7 @@ def _row(name: str, cells: Cells, labelled: bool) -> Row:
         raise ValueError("the reply is empty" if "reply" in cells else "there is no 'reply'")
     if not isinstance(reply, str):
         raise ValueError("the reply must be text")
-    facts = _facts(cells.get("evidence"))
+    facts = facts_in(_nested(cells.get("evidence"), "evidence"))
     if len(reply) > REPLY_LIMIT:
         raise ValueError(f"the reply is longer than the limit of {REPLY_LIMIT:,} characters")
     if len(evidence := json.dumps(facts)) > EVIDENCE_LIMIT:
@@ -138,30 +143,6 @@ def _row(name: str, cells: Cells, labelled: bool) -> Row:
     )
 
 
-def _facts(cell: Any) -> list[Cells]:
-    """Evidence is a list of facts, an object of keys and values, or plain passages."""
-    given = _nested(cell, "evidence")
-    if isinstance(given, dict) and "value" not in named(given):
-        given = [{"key": key, "value": value} for key, value in given.items()]
-    facts = []
-    for n, item in enumerate(given if isinstance(given, list) else [given] if given else []):
-        fact = named(item) if isinstance(item, dict) else {"value": item}
-        if "value" not in fact or isinstance(fact["value"], dict | list):
-            raise ValueError(f"evidence item {n + 1} needs a 'value' that is text or a number")
-        value = fact["value"]
-        facts.append(
-            {
-                "source": _text(fact.get("source")) or "evidence",
-                "key": _text(fact.get("key")) or f"passages[{n}].text",
-                "value": well_formed(value) if isinstance(value, str) else json.dumps(value),
-                "url": _text(fact.get("url")) or None,
-            }
-        )
-    if not any(_text(fact["value"]) for fact in facts):
-        raise ValueError("there is no evidence")
-    return facts
-
-
 def _history(cell: Any) -> list[Cells]:
     given = _nested(cell, "history") or []
     if not isinstance(given, list) or not all(isinstance(message, dict) for message in given):
@@ -170,7 +151,7 @@ def _history(cell: Any) -> list[Cells]:
 
 
 def _nested(cell: Any, name: str) -> Any:
-    """A CSV cell holds a list or an object as JSON."""
+    """A CSV cell holds a list or an object as JSON. `[1] The fare is…` is a text."""
     if not isinstance(cell, str):
         return cell
     if not cell.lstrip().startswith(("[", "{")):
@@ -178,12 +159,16 @@ def _nested(cell: Any, name: str) -> Any:
     try:
         return parse_json(cell)
     except ValueError as error:
+        if not _MEANT_AS_JSON.match(cell):
+            return cell.strip()
         raise ValueError(f"the {name} is not valid JSON: {getattr(error, 'msg', error)}") from None
 
 
 def _today(text: str) -> dt.date | None:
-    try:
+    with suppress(ValueError):
         return dt.date.fromisoformat(text) if text else None
+    try:
+        return dt.date.fromisoformat(as_date(text[:80]))
     except ValueError:
         raise ValueError(f"today must be a date such as 2026-05-04, not '{text[:40]}'") from None
 

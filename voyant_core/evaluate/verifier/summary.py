@@ -71,7 +71,8 @@ def _agreement(scores: Agreement) -> list[str]:
 
 
 def _judge(result: Calibration | Mutation) -> str:
-    return f"judge {result.model}, verify.md {result.prompt}" if result.model else "no judge"
+    judge = f"judge {result.model}, verify.md {result.prompt}" if result.model else "no judge"
+    return judge + "; code includes the reader" * result.reader
 
 
 def _line(name: str, figure: object) -> str:

@@ -36,7 +36,18 @@ EXAMPLE = re.compile(
     r"\be\.g\.|\b(?:for example|for instance|such as|(?<!you )like|try asking|ask me)\b"
 )
 _OPEN_TO_ADVICE = ("time", "duration", "number", "distance", "date", "name", "listing")
-_NEVER_ADVICE = ("price", "total", "rule", "conclusion", "hours", "feature", "flight", "phone", "url", "source")
+_NEVER_ADVICE = (
+    "price",
+    "total",
+    "rule",
+    "conclusion",
+    "hours",
+    "feature",
+    "flight",
+    "phone",
+    "url",
+    "source",
+)
 _AROUND = re.compile(r"\b(?:in|at|around|through|along|to|near|from|of|by|over) +(?:the )?$")
 
 

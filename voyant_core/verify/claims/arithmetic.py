@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate, combinations, pairwise
+from itertools import accumulate, combinations, pairwise, product, takewhile
 from math import prod
 from statistics import fmean
 from typing import NamedTuple
@@ -28,7 +28,8 @@ _DIFFERENCE = re.compile(
     r"balance|left|leav\w+|additional|upgrad\w+|owe|due|charged?|back|short|over|under)\b"
 )
 _TOTAL = re.compile(
-    r"\b(?:\w*total\w*|together|both|combined|altogether|all|sum|for (?:the )?(?:\d|two|three|four))"
+    r"\b(?:\w*total\w*|together|both|combined|altogether|all|sum"
+    r"|for (?:the )?(?:\d|two|three|four))"
 )
 _EACH = re.compile(r"\b(?:each|per|apiece|a (?:night|person|day)|nightly)\b|/ ?(?:night|person)|×")
 _MEAN = re.compile(r"\b(?:averag\w+|mean)\b")
@@ -69,6 +70,28 @@ class Arithmetic:
             elif chain:
                 self._equate(chain, right)
                 chain = []
+
+    def check_totals(self) -> None:
+        """A total beside a list, when the sum works out only with another amount in its place."""
+        prices = [link for link in self.figures if link.kind == "price"]
+        for at, total in enumerate(prices):
+            if not (_is_total(total) and total.bound) or _DIFFERENCE.search(self._words(total)):
+                continue
+            near = prices[max(0, at - _NEIGHBOURS) : at], prices[at + 1 : at + 1 + _NEIGHBOURS]
+            runs = [[*takewhile(self._is_a_part, side)] for side in (near[0][::-1], near[1])]
+            sums = [sum(map(_amount, run)) for run in runs]
+            given, others = _amount(total), [o for o in near[0] + near[1] if not _is_total(o)]
+            extras = {0, *map(_amount, others)}
+            if not given or any(s and (given % s == 0 or given - s in extras) for s in sums):
+                continue
+            for (run, whole), other in product(zip(runs, sums, strict=True), others):
+                exchanged = whole + (given - _amount(other)) * (other in run)
+                if len(run) > 1 and exchanged == _amount(other) != given:
+                    shown = Fact(source="arithmetic", key="the listed amounts", value=f"{whole:g}")
+                    total.contradict(shown, "they come to another total").bound = False
+
+    def _is_a_part(self, link: Link) -> bool:
+        return self.text.line(link.start).kind in ("item", "row") and not _is_total(link)
 
     def _equate(self, chain: list[tuple[str, Link]], result: Link) -> None:
         products: list[list[float]] = []
@@ -198,6 +221,10 @@ class Arithmetic:
             for entries in lists.values()
             if len(entries) > 1 and all(e.field.node.bit & self.named for e in entries)
         ][:_MOST_TERMS]
+
+
+def _is_total(link: Link) -> bool:
+    return bool(link.value and link.value.basis == "total")
 
 
 def _is_sound(link: Link) -> bool:

@@ -33,6 +33,7 @@ class Binder:
         if passage.laid_out and (outvoted := self._outvoted(passage)):
             anchors = [outvoted]
         for link in passage.links:
+            self._hold_to_its_label(link)
             columns, rows = self._place(link, passage, anchors)
             if not rows or not (link.bound or self.text.line(link.start).cells):
                 continue
@@ -59,6 +60,15 @@ class Binder:
         for reach in (*passage.anchors, *map(self.reach, passage.links)):
             rows = rows & reach.rows or rows
         return rows
+
+    def _hold_to_its_label(self, link: Link) -> None:
+        """`Gift card: $74`, where a record beside the one that holds $74 is the gift card's."""
+        label = words_of(self.text.label(link.start)) if link.kind == "price" else []
+        called = self.records.called(label) if label and not link.said else 0
+        if called and not called & self.reach(link).direct:
+            for field in link.matches[:_MOST_CANDIDATES]:
+                beside = union(node.bit for node in (field.node.parent or field.node).children)
+                link.own = link.own or self.records.own(called & beside, [field.name])
 
     def _disagreeing(self, link: Link) -> int:
         reach = self.reach(link)

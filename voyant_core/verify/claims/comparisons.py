@@ -22,7 +22,9 @@ _SCALES = {
     "rating": ("low~[ -]rated", "(?:high~|better|best|top)[ -]rated"),
     "distance": ("clos~|near~", "f[au]rth~"),
 }
-_WORDS = [(scale, sign, words) for scale, ends in _SCALES.items() for sign, words in enumerate(ends)]
+_WORDS = [
+    (scale, sign, words) for scale, ends in _SCALES.items() for sign, words in enumerate(ends)
+]
 _RANKS = re.compile(
     rf"\b(?:{'|'.join(f'({words})' for *_, words in _WORDS)}|(less)|(more))\b".replace(
         "~", "e(?:r|st)"
@@ -49,7 +51,7 @@ class Comparisons:
         self.prices = {link.end for link in links if link.kind == "price"}
 
     def find(self) -> Iterator[Link]:
-        """A scale may have several columns, such as stars and a score. One that agrees is enough."""
+        """A scale may have several columns, as stars and a score. One that agrees is enough."""
         for found in _RANKS.finditer(self.text.folded) if self.anchors else ():
             n = (found.lastindex or 0) - 1
             if n >= len(_WORDS) and found.start() - 1 not in self.prices:
@@ -108,7 +110,7 @@ class Comparisons:
     ) -> Link | None:
         columns: dict[tuple[str, str], list[Entry]] = defaultdict(list)
         for name in scale.split():
-            for entry in self.evidence.by_topic.get(name) or self.evidence.by_kind.get(name, ()):
+            for entry in self.evidence.by_topic[name] or self.evidence.by_kind[name]:
                 if entry.field.listed and not entry.field.prose:
                     columns[entry.field.name, entry.value.unit].append(entry)
         link, between = Link(*found.span(), "ranking"), not own & others

@@ -7,9 +7,7 @@ from contextlib import suppress
 from functools import cache
 
 from voyant_core.language import dates
-from voyant_core.language.dates import MONTHS as MONTHS
-from voyant_core.language.dates import WEEKDAYS as WEEKDAYS
-from voyant_core.language.dates import WrittenDate, weekday_names
+from voyant_core.language.dates import WEEKDAYS, WrittenDate, weekday_names
 from voyant_core.language.letters import START, any_of
 from voyant_core.language.locales import Languages
 from voyant_core.verify.claims.text import Text, blank

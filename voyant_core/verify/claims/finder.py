@@ -54,6 +54,7 @@ def find_claims(case: Case) -> tuple[Claim, ...]:
     for link in links:
         if link.own and link.matches and link not in derived:
             link.own = None if reader.linker.derive(link, text, arithmetic) else link.own
+    arithmetic.check_totals()
     links = _settled(text, links, reader, arithmetic)
     ranked = Comparisons(text, links, reader.linker.evidence, reader.records).find()
     links = _apart(with_denials(text, links, reader.fields), ranked)

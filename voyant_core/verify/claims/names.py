@@ -15,7 +15,9 @@ from voyant_core.verify.claims.topics import stems
 _Phrase = tuple[str, ...]
 _NOT_NAMES = {"true", "false", "yes", "no", "null", "none"}
 _WHERE = {"city", "location", "origin", "destination", "where"}
-_STATED = re.compile(r"(?:the|its|'s) (\w+(?: code)?)(?: city)?(?: (?:of|in) [\w ]{2,30})? is (?:the )?\+?$")
+_STATED = re.compile(
+    r"(?:the|its|'s) (\w+(?: code)?)(?: city)?(?: (?:of|in) [\w ]{2,30})? is (?:the )?\+?$"
+)
 _ACTS = re.compile(r" (?:\w+ly )?(?:has|uses|leaves|departs|flies|offers|will have)\b")
 _JOINS = re.compile(r" {1,2}|-|'| ?[&/] ?")
 _OFFERS = re.compile(r"\b(?:called|named|about|recommend|suggest|out|visit|with|is) +(?:the )?$")
@@ -155,7 +157,7 @@ class Names:
         return None
 
     def _blame_stated(self, text: Text, links: Sequence[Link]) -> None:
-        """`The capital is Osaka`, when the field `capital` has a value that the reply leaves out."""
+        """`The capital is Osaka`, when the reply leaves out what the field `capital` has."""
         used = {field for link in links for field in link.matches}
         for link in links:
             if link.status == "unsupported" and link.kind in ("name", "number"):

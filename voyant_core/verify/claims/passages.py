@@ -20,8 +20,8 @@ Block = tuple[Line, list[list[Link]]]
 NEW_SUBJECT = re.compile(
     r"\n[ \t]*\n|\n#|\b(?:another|others?|alternative\w*|otherwise|overall|rest|remaining|later|"
     r"earlier|week|weekend|period|throughout|typical\w*|usually|all|both|either|second|third|"
-    r"(?:next|following|previous) (?:day|one|flight)(?!\))|day after|average(?! rating)|prices|"
-    r"fares|(?:cheap|earli|lat|fast|short|warm|cool|cold|hott|wett|dri|high|low|windi)est)\b"
+    r"(?:next|following|previous) (?:day|one|flight)(?!\))|day after|average(?! rating)|"
+    r"(?:prices|fares)(?!:)|(?:cheap|earli|lat|fast|short|warm|cool|cold|hott|wett|dri|high|low|windi)est)\b"
 )
 _COMPARISON = re.compile(r"\b(?:than|compared|unlike|except|instead of)\b")
 _THROUGH = re.compile(r"\W*(?:-|to|through|until|till)\W*")
@@ -119,7 +119,15 @@ class Cutter:
         earlier = parts[-1]
         gap = self.text.folded[earlier[-1].end : part[0].start]
         heading = len(earlier) == 1 and earlier[0].anchor and gap.lstrip().startswith(":")
-        if line.parent is not first.parent or len(line.cells) > 2 or len(parts) > 1:
+        # A list of plain values under a label is one more of the lines beside that label.
+        label = line.parent if line.parent and not any(link.anchor for link in part) else None
+        nested = label and label.kind == "item" and label.parent is first.parent
+        nested = nested and label and label.start > first.start and first.kind == "item"
+        if (
+            (line.parent is not first.parent and not nested)
+            or len(line.cells) > 2
+            or len(parts) > 1
+        ):
             return False
         if NEW_SUBJECT.search(gap.replace("\n", " ") if heading else gap):
             return False
@@ -133,7 +141,7 @@ class Cutter:
 
     def _repeats(self, earlier: Link, link: Link) -> bool:
         one, other = self.reach(earlier), self.reach(link)
-        return not one.columns.isdisjoint(other.columns) and not one.rows & other.rows
+        return not one.columns.isdisjoint(other.columns) and not one.direct & other.direct
 
     def _split(self, links: list[Link]) -> Iterator[list[Link]]:
         part: list[Link] = []
@@ -156,7 +164,10 @@ class Cutter:
         repeats = [seen[c] for c in reach.columns if c in seen and self._repeats(seen[c], link)]
         if not repeats:
             # "Ryanair at 06:25, or TP1329 at 14:05": two results, each named in its own way.
-            named = [self.reach(other).rows for other in seen.values() if other.anchor]
+            item = text.line(link.start).kind == "item"
+            anchors = [other for other in seen.values() if other.anchor]
+            dated = item and any("date" in (other.kind, link.kind) for other in anchors)
+            named = [self.reach(other).rows for other in anchors if not dated]
             apart = link.anchor and reach.rows and any(r and not r & reach.rows for r in named)
             return text.last_break(last.end, link.start) if apart else None
         earlier = max(repeats, key=lambda other: other.start)

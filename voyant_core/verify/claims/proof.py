@@ -20,6 +20,7 @@ _SUBJECT = re.compile(
 _PURPOSE = re.compile(
     r" (?:for (?:an?|the|each) |for )?([a-z]+ )??(tax|fee|discount|deposit|off)\b"
 )
+_EXTRA = re.compile(r"\b(?:fee|tax|deposit|surcharge|supplement)\b")
 _RESULT = stems(
     words_of(
         "price cost fare rate total amount flight hotel room stay night ticket seat trip journey "
@@ -74,5 +75,6 @@ class Proof:
                 return False
         else:
             return False
+        thing = extra[0] if (extra := _EXTRA.search(thing)) else thing
         nouns = stems(word for word in words_of(thing) if word not in lexicon.COMMON)
         return bool(nouns) and self.known.isdisjoint(nouns) and len(self.text.languages) == 1

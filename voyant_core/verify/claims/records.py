@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import reduce
-from operator import or_
+from operator import and_, or_
 from typing import NamedTuple
 
 from voyant_core.verify.claims.fields import Field
@@ -29,6 +29,7 @@ class Records:
         self._holders: dict[str, int] = defaultdict(int)
         self._within: dict[str, int] = defaultdict(int)
         self._values: dict[str, set[str]] = defaultdict(set)
+        self._worded: dict[str, int] = defaultdict(int)
         self.by_kind: dict[str, dict[str, Field]] = defaultdict(dict)
         for field in fields:
             self._nodes.update((node.bit, node) for node in field.node.lineage())
@@ -37,6 +38,8 @@ class Records:
                 self._holders[field.name] |= field.node.bit
                 self._within[field.name] |= field.node.within
                 self._values[field.name].add(field.fact.value)
+                for word in field.text.words if field.listed and not field.is_number else ():
+                    self._worded[word.text] |= field.node.bit
                 for value in () if field.given else field.values:
                     self.by_kind[value.kind].setdefault(field.name, field)
         # Links to one value share a list of matches, which is then read only once.
@@ -61,6 +64,10 @@ class Records:
     def within(self, columns: Iterable[str]) -> int:
         """The records that have one of the columns, themselves or in a record above them."""
         return union(self._within[column] for column in columns)
+
+    def called(self, words: Iterable[str]) -> int:
+        """The records whose own text has all these words."""
+        return reduce(and_, (self._worded.get(word, 0) for word in words), -1)
 
     def tells_apart(self, columns: Iterable[str]) -> bool:
         return any(len(self._values[column]) > 1 for column in columns)

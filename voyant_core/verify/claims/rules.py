@@ -1,10 +1,9 @@
-"""A rule that no receipt speaks of, as in `no visa is required`, or a conclusion that none draws."""
+"""A rule that no receipt speaks of, such as `no visa is needed`, or a conclusion none draws."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from voyant_core.verify.claims import lexicon
-from voyant_core.verify.claims.features import TRUTH
 from voyant_core.verify.claims.fields import Field
 from voyant_core.verify.claims.link import Link
 from voyant_core.verify.claims.text import Break, Text
@@ -16,12 +15,12 @@ _NEED = r"(?:(?:no|not|\w+n't) )?need(?: for)? (?:an?|any)(?: \w+)?"
 _IS = r"(?:is|are)(?: not|n't)?"
 # A conclusion may follow from values by common knowledge, so it is only a doubt.
 _STATED = re.compile(
-    rf"\b(?:(?P<rule>{_IS} (?:allowed|permitted|prohibited|banned|mandatory|included)"
+    rf"\b(?:(?P<rule>{_IS} (?:allowed|permitted|prohibited|banned|mandatory|required|included)"
     rf"|(?:{_IS} )?(?:closed|open) (?:daily|every day|all year|(?:on )?\w+days)|visa-free"
     rf"|free (?:{_PERK}|of charge|to (?:enter|visit))|{_PERK} (?:is free|included)"
     rf"|{_NEED} (?:visa|permit|vaccin\w+)|(?:no )?{_PAPER} (?:{_IS} )?(?:needed|required))"
     r"|(?:will|should|won't|don't|doesn't)(?: not)? (?:work|fit)(?! (?:well|for|in(?:to)? your))"
-    rf"|{_IS} (?:compatible|required)|{_NEED} (?:adapt[eo]r|converter)"
+    rf"|{_IS} compatible|{_NEED} (?:adapt[eo]r|converter)"
     r"|no (?:adapt[eo]r|converter) (?:is )?(?:needed|required))\b"
 )
 _OPEN = re.compile(r"\b(?:if|whether|i|check|confirm|may|might|ask|look for)\b|\?\s*$")
@@ -36,14 +35,14 @@ def rules(text: Text, fields: Sequence[Field]) -> Iterator[Link]:
     found = [f for f in _STATED.finditer(text.folded) if not _OPEN.search(text.sentence(f.start()))]
     spoken: set[str] = set()
     for field in fields if found else ():
-        if field.prose or (len(field.text.words) > 2 and not field.listed):
-            spoken |= stems(word.text for word in field.text.words)
-        if field.fact.value.lower() in TRUTH or any(each["rule"] for each in found):
-            spoken |= field.stems
+        worded = field.prose or (len(field.text.words) > 2 and not field.listed)
+        spoken |= field.stems | stems(word.text for word in field.text.words if worded)
     for each in found:
         words = text.between(*text.around(each.start(), Break.CLAUSE))
         about = stems(word for word in words if word not in lexicon.COMMON) - _OF_ANY_RULE
-        if about and spoken.isdisjoint(about):
+        # A receipt that speaks of plugs has not yet said that they fit.
+        drawn = each["rule"] or stems(each[0].split()[-1:]) <= spoken
+        if about and (spoken.isdisjoint(about) or not drawn):
             kind = "rule" if each["rule"] else "conclusion"
             yield Link(*each.span(), kind, reason=f"no receipt states this {kind}")
 

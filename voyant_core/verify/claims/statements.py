@@ -15,6 +15,12 @@ _SMALL_TALK = re.compile(
     r"\W*(?:(?:hi|hello|sure|thanks?|sorry|happy|glad|i hope|i'm|i am|i can|i could|you're welcome|"
     r"of course|great|safe travels|here(?:'s| is| are))\b|(?:yes|no|ok)\W*$)"
 )
+# What the sources lack, or that there is no answer, is no statement about the world.
+_NO_ANSWER = re.compile(
+    r"\b(?:unable to|(?:cannot|can't|couldn't|could not) (?:be )?(?:answer|provid|f[io]u?nd|"
+    r"confirm|determin|say|tell)|(?:not|n't|no)(?: \w+){0,3} (?:mention|specif|information|"
+    r"provide|details|stated))"
+)
 _FEWEST_WORDS = 2
 
 
@@ -48,7 +54,9 @@ def _statements(
             start <= each.start < end for each in suggestions
         ):
             yield Statement(start=start, end=end, status="advice")
-        elif len(words_of(said)) >= _FEWEST_WORDS and not _SMALL_TALK.match(said):
+        elif len(words_of(said)) >= _FEWEST_WORDS and not (
+            _SMALL_TALK.match(said) or _NO_ANSWER.search(said)
+        ):
             yield Statement(start=start, end=end, status="unchecked")
 
 

@@ -125,10 +125,13 @@ def mark_topics(text: Text, values: list[Value]) -> None:
 
 def _basis(text: Text, value: Value) -> str:
     after = text.after(value.end, Break.CLAUSE, 30).lstrip()
-    near = text.label(value.start) or " ".join(text.before(value.start, Break.CLAUSE).split()[-4:])
-    found = [basis for basis, words in _BASES.items() if re.match(words, after)]
+    before = text.before(value.start, Break.CLAUSE)
+    # In "the total for both flights is", the subject may be far from the verb.
+    words = before.split()[: 3 if before.endswith(" is ") else 0] + before.split()[-4:]
+    near = text.label(value.start) or " ".join(words)
+    found = [basis for basis, said in _BASES.items() if re.match(said, after)]
     if not found and not re.search(r"\d|\($", near):
-        found = [basis for basis, words in _BASES.items() if re.search(words, near)]
+        found = [basis for basis, said in _BASES.items() if re.search(said, near)]
     return found[0] if len(found) == 1 else ""
 
 

@@ -1,0 +1,85 @@
+"""Which sentences the reader reads, and how its score and code's make one doubt."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from voyant_core.records import Claim
+from voyant_core.records.verification import Statement
+from voyant_core.verify.case import Case
+from voyant_core.verify.claims import find_statements
+from voyant_core.verify.claims.fields import read_fields
+from voyant_core.verify.claims.text import Text
+from voyant_core.verify.reader.entailment import Entails
+from voyant_core.verify.reader.premises import Premises
+
+# A logistic model on `Reading.signs`, and the chance above which a sentence is doubted.
+# `evals/fit_reader.py` fits both.
+WEIGHTS = (-3.33, 0.39, 0.8, 1.63)
+THRESHOLD = 0.22
+
+_SURE = 0.9
+_FEWEST_NEW_WORDS = 2
+_MOST_SENTENCES = 80
+# Where a sentence says it comes from is no part of what it states.
+_CREDIT = re.compile(
+    r"(?i)^(?:(?:therefore|however|additionally|also|overall|so), )?"
+    r"(?:(?:based on|according to) [^,]{1,60}, )?| ?[(\[](?:source|passage|see)[^()\[\]]{0,60}[)\]]"
+)
+
+
+class Reading(NamedTuple):
+    """`entailed` is the model's best score, and `new_words` are in no fact."""
+
+    statement: Statement
+    entailed: float
+    new_words: int
+
+    @property
+    def signs(self) -> tuple[float, ...]:
+        doubted = self.statement.status == "doubted"
+        return 1, -math.log(max(self.entailed, 0.01)), math.log(self.new_words), doubted
+
+
+def read_statements(case: Case, claims: Sequence[Claim], entails: Entails) -> tuple[Claim, ...]:
+    """`claims`, and an unsupported one for each sentence that does not follow from the facts."""
+    found = list(claims)
+    for reading in readings(case, claims, entails):
+        if (doubt := chance(reading, WEIGHTS)) > THRESHOLD:
+            start, end = reading.statement.start, reading.statement.end
+            found.append(
+                Claim(
+                    text=case.reply[start:end],
+                    start=start,
+                    end=end,
+                    kind="statement",
+                    status="unsupported",
+                    reason=f"the reader finds it in no receipt (doubt {doubt:.2f})",
+                )
+            )
+    return tuple(sorted(found, key=lambda claim: claim.start))
+
+
+def chance(reading: Reading, weights: Sequence[float]) -> float:
+    return 1 / (1 + math.exp(-sum(w * x for w, x in zip(weights, reading.signs, strict=True))))
+
+
+def readings(case: Case, claims: Sequence[Claim], entails: Entails) -> Iterator[Reading]:
+    """Advice is not read, nor what code has checked against a record, nor another language."""
+    fields = read_fields((*case.facts, *case.earlier_facts), case.today)
+    premises = Premises(fields, case.question)
+    recorded = {field.fact for field in fields if not field.prose}
+    if not premises.passages or len(Text(case.reply).languages) > 1:
+        return
+    for statement in find_statements(case.reply, claims)[:_MOST_SENTENCES]:
+        own = [claim for claim in claims if statement.start <= claim.start < statement.end]
+        checked = statement.status != "unchecked" and any(c.fact in recorded for c in own)
+        sentence = _CREDIT.sub("", Text(case.reply[statement.start : statement.end]).raw)
+        new_words = premises.new_words(sentence)
+        if statement.status != "advice" and not checked and new_words >= _FEWEST_NEW_WORDS:
+            entailed = 0.0
+            for premise in premises.about(sentence):
+                if (entailed := max(entailed, entails(premise, sentence))) > _SURE:
+                    break
+            yield Reading(statement, entailed, new_words)
