@@ -82,3 +82,10 @@ def test_a_template_cannot_reach_python(voyant, model, workspace):
 def test_a_score_that_is_not_declared_is_noted(model):
     model.usual["verify"] = verdict(scores=SCORES | {"tone": 0.5})
     assert "tone=0.5, which verify.md does not declare" in explain(Assistant().ask("Yen?"))
+
+
+def test_a_pasted_heading_with_a_no_break_space_is_a_heading(workspace):
+    path = copy_prompts(workspace / "prompts") / "meta_agent.md"
+    titles = [section.title for section in Prompts.load(path.parent).meta_agent.sections]
+    edit(path, "## Rules", "##\u00a0Rules")
+    assert [section.title for section in Prompts.load(path.parent).meta_agent.sections] == titles

@@ -3,6 +3,7 @@
 import json
 import logging
 import re
+import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -106,8 +107,8 @@ def _conversations(
         name = given.get("id") or (name if "id" in names else "")
         if not name:
             name = f"{stem}-{digest(given.get('user', ''), 6)}"
-            name += f"-{row.number}" * (name in found)
-        data, lines = found.setdefault(name, ({"id": name, "tags": [], "turns": []}, {}))
+            name += f"-{row.number}" * (_key(name) in found)
+        data, lines = found.setdefault(_key(name), ({"id": name, "tags": [], "turns": []}, {}))
         lines.setdefault((), row.number)
         lines[place := ("turns", len(data["turns"]))] = row.number
         data["turns"].append({"expect": {}})
@@ -120,6 +121,11 @@ def _conversations(
         except ValueError as error:
             data.setdefault(FAULT, Mistake(place, row.fault or str(error)))
     yield from found.values()
+
+
+def _key(name: str) -> str:
+    """An id that is typed again in another letter case is the same conversation."""
+    return unicodedata.normalize("NFKC", name).casefold()
 
 
 def _add(data: dict[str, Any], column: str, cell: str) -> None:

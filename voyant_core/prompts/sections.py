@@ -27,7 +27,7 @@ TEMPLATES = "templates"
 # `{{word}}` is sent as `{word}`.
 PLACEHOLDER = re.compile(r"\{(\{[a-z_]+\})\}|\{([a-z_]+)\}")
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
-_HEADING = re.compile(r"(#{1,2})[ \t]+(.+?)[ \t#]*")
+_HEADING = re.compile(r"(#{1,2})\s+(.+?)[\s#]*")
 
 
 @dataclass(frozen=True)

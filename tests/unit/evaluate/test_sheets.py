@@ -56,8 +56,9 @@ def load(workspace, content, name="suite.csv"):
         as_csv([["", *reversed(row), ""] for row in ROWS]),
         as_csv([[*row, "Notes" if row is ROWS[0] else "ask Ops"] for row in ROWS]),
         as_csv(ROWS).replace("2026-05-24", "24.05.2026").replace(",route", ",Expected route"),
+        as_csv([*ROWS[:3], ["Rain", *ROWS[3][1:]]]),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_sheet_reads_as_its_golden_file(workspace, content):
     assert load(workspace, content) == load(workspace, SAME, "same.yaml")
