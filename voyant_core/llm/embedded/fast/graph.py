@@ -1,17 +1,17 @@
 """A Llama or Granite decoder as an ONNX graph that multiplies in 8-bit integers."""
 
+from functools import reduce
 from typing import Any, BinaryIO
 
 import gguf
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
-from scipy.linalg import hadamard
 
 _CONTRIB = "com.microsoft"
 _PAGE = 65536
 # One large value would leave the rest of its row few of the 8 bits. Turning each run of 64 by
-# this orthogonal matrix, in the inputs and the weights alike, spreads it and keeps the product.
-_TURN = (hadamard(64) / 8).astype(np.float32)
+# Hadamard's matrix, in the inputs and the weights alike, spreads it and keeps the product.
+_TURN = (reduce(np.kron, [np.array([[1, 1], [1, -1]])] * 6) / 8).astype(np.float32)
 # Without VNNI the CPU adds two products in 16 bits, which larger weights would overflow.
 _LARGEST_WEIGHT = 63
 
