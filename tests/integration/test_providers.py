@@ -26,6 +26,10 @@ from voyant_core.network import proxy_for
 LENIENT = Profile(lambda body: None)
 
 
+def roles(body):
+    return {message["role"] for message in body.get("messages", ())}
+
+
 @pytest.fixture
 def serve(monkeypatch):
     """Starts a stand-in and makes it the provider, or with another `setting` the judge's."""
@@ -71,6 +75,10 @@ def test_a_turn_with_a_tool_round(serve, name, streamed, prompts):
 
 
 @pytest.mark.parametrize(
+    "answer",
+    [Raw("Nein.", status) for status in (400, 404, 422, 500, 501)] + [refusal("Too large.", 413)],
+)
+@pytest.mark.parametrize(
     ("refuses", "kept", "told"),
     [
         (lambda b: schema_of(b), "response_format tools temperature", "only held to JSON"),
@@ -78,12 +86,13 @@ def test_a_turn_with_a_tool_round(serve, name, streamed, prompts):
         (lambda b: "tools" in b, "response_format temperature", "takes no tools"),
         (lambda b: "temperature" in b, "response_format tools", "takes no temperature"),
         (lambda b: "tools" in b or "temperature" in b, "response_format", "takes no tools"),
+        (lambda b: "system" in roles(b), "response_format tools temperature", "no system message"),
     ],
 )
 def test_a_refusal_that_says_nothing_costs_only_what_was_refused(
-    serve, capsys, refuses, kept, told
+    serve, capsys, refuses, kept, told, answer
 ):
-    server = serve(Profile(lambda body: Raw("Nein.", 400) if refuses(body) else None))
+    server = serve(Profile(lambda body: answer if refuses(body) else None))
     assistant = Assistant()
     assert assistant.ask("First").verdict == "pass"
     server.served.clear(), server.refused.clear()
@@ -92,6 +101,22 @@ def test_a_refusal_that_says_nothing_costs_only_what_was_refused(
     assert sent & {"response_format", "tools", "temperature"} == set(kept.split())
     notes = [line for line in capsys.readouterr().err.splitlines() if told in line]
     assert notes and len(notes) == len(set(notes))
+
+
+@pytest.mark.parametrize("status", [400, 404])
+def test_a_model_that_has_only_the_responses_api_is_found(serve, status):
+    rules = Profile(lambda body: None if "input" in body else Raw("", status), responses=True)
+    server, assistant = serve(rules), Assistant()
+    assert assistant.ask("First").reply == REPLY
+    server.refused.clear()
+    assert assistant.ask("Second").verdict == "pass" and not server.refused
+
+
+def test_an_outage_that_ends_turns_nothing_off(serve, capsys):
+    outage = [refusal("The tools are not supported just now.", 500)] * 4
+    server = serve(Profile(lambda body: outage.pop() if outage and "tools" in body else None))
+    assert Assistant().ask("First").reply == REPLY and callers(server.served[-2])
+    assert "takes no" not in capsys.readouterr().err
 
 
 def test_a_refused_plan_schema_leaves_the_judges_alone(serve):

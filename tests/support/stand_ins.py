@@ -159,10 +159,11 @@ class Profile:
     on_message: dict = field(default_factory=dict)
     on_call: dict = field(default_factory=dict)
     key_header: tuple[str, str] = ("authorization", f"Bearer {KEY}")
+    responses: bool = False
 
 
 PROFILES = {
-    "OpenAI": Profile(openai),
+    "OpenAI": Profile(openai, responses=True),
     "Anthropic": Profile(anthropic, "/v1/"),
     "Gemini": Profile(gemini, "/v1beta/openai/", on_call={"extra_content": SIGNATURE}),
     "OpenRouter": Profile(openrouter, "/api/v1", {"reasoning_details": DETAILS}),
@@ -255,7 +256,7 @@ class _Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         profile, (header, key) = self.server.profile, self.server.profile.key_header
         root, mark, query = profile.address.partition("?")
-        call = "responses" if "input" in body and profile.rules is openai else "chat/completions"
+        call = "responses" if "input" in body and profile.responses else "chat/completions"
         self.server.keys.add(self.headers[header])
         if self.path != f"{root.rstrip('/')}/{call}{mark}{query}":
             refused = refusal("Not found", 404)

@@ -37,6 +37,7 @@ _TOO_LONG = re.compile(
 _NEEDS_A_FLAG = re.compile(r"requires --")
 _TRY_IN = re.compile(r"(?:try again|retry) (?:in|after) ((?:[\d.]+ ?(?:ms|[hms])[a-z]* ?)+)", re.I)
 _SPAN = re.compile(r"(\d+(?:\.\d+)?) ?(ms|milli|[hms])", re.I)
+_NOT_THERE = "Check LLM_MODEL and LLM_PROVIDER_BASEURL"
 _SECONDS = {"ms": 0.001, "milli": 0.001, "s": 1, "m": 60, "h": 3600}
 
 
@@ -51,6 +52,13 @@ class Fault(Exception):
     status: int = 0
     advice: str = ""
     written: str = ""
+
+    @property
+    def doubtful(self) -> bool:
+        """Whether it may be a refusal of the request's form, under a status that says otherwise."""
+        if self.kind == "passing":
+            return self.status in (500, 501)
+        return self.status in (404, 405) and self.advice == _NOT_THERE
 
     def __str__(self) -> str:
         return self.reason
@@ -91,7 +99,7 @@ def _kind(status: int, reason: str, labels: str) -> tuple[Kind, str]:
     if status in (408, 409) or (status >= 500 and not _NEEDS_A_FLAG.search(reason)):
         return "passing", ""
     if status in (404, 405) or status < 400:
-        return "fatal", "Check LLM_MODEL and LLM_PROVIDER_BASEURL"
+        return "fatal", _NOT_THERE
     about_schema = re.search("schema|grammar", reason, re.I)
     too_long = status == 413 or (_TOO_LONG.search(f"{reason} {labels}") and not about_schema)
     return "long" if too_long else "rejected", ""

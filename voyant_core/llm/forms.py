@@ -30,7 +30,7 @@ class Step:
 
 
 _SCHEMA = r"response_format|schema|grammar|structured output|json"
-# A later level of an aspect replaces an earlier one. The limit comes last, since a server that
+# A later level of an aspect replaces an earlier one. The limit comes late, since a server that
 # takes max_tokens may well refuse a request without it.
 STEPS = (
     Step("temperature", "none", "temperature", "takes no temperature, so its answers may vary"),
@@ -80,7 +80,14 @@ STEPS = (
         r"max_\w*tokens.*required",
         "has no room for reasoning above the token limit",
     ),
+    Step(
+        "system",
+        "user",
+        r"\b(system|developer)\W+(role|instruction)|support\W+system\b",
+        "takes no system message, so the prompt is sent as the user's",
+    ),
 )
+BAREST: Form = {step.aspect: step.level for step in STEPS}
 
 
 def steps_below(form: Form) -> list[Step]:
@@ -155,6 +162,9 @@ def _messages(request: Request, form: Form) -> list[Json]:
     if request.schema and form.get("format") in ("json_object", "text"):
         shape = json.dumps(request.schema, separators=(",", ":"), ensure_ascii=False)
         messages[0] = messages[0] | {"content": f"{messages[0]['content']}\n\nJSON schema: {shape}"}
+    if "system" in form and [message["role"] for message in messages[:2]] == ["system", "user"]:
+        joined = "\n\n".join(message["content"] for message in messages[:2])
+        messages[:2] = [{"role": "user", "content": joined}]
     return messages
 
 

@@ -4,6 +4,7 @@ import asyncio
 import json
 import re
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import replace
 from weakref import WeakValueDictionary
 
@@ -12,7 +13,8 @@ from voyant_core.llm.faults import Fault
 from voyant_core.llm.forms import Form, Step
 from voyant_core.llm.request import Reply, Request
 
-Send = Callable[[Request, Form], Awaitable[Reply]]
+# The flag says that a server's error may be its way to refuse, and is then not worth a retry.
+Send = Callable[[Request, Form, bool], Awaitable[Reply]]
 # The model, the stage, and whether there is a schema and whether there are tools.
 Sort = tuple[str, str, bool, bool]
 
@@ -74,26 +76,36 @@ class _Trial:
         self.request, self._send = request, send
         self._outcomes: dict[str, Reply | Fault] = {}
         self._heard: list[str] = []
+        self._doubting = False  # whether a doubtful fault has turned out to be a refusal
 
     async def outcome(self, form: Form) -> Reply | Fault:
         """The reply, or a refusal that another form might avoid. Raises any other Fault."""
         mark = json.dumps(form, sort_keys=True)
         if mark not in self._outcomes:
             try:
-                self._outcomes[mark] = await self._send(self.request, form)
+                self._outcomes[mark] = await self._send(self.request, form, self._doubting)
             except Fault as fault:
                 probing = bool(self._outcomes) and form.get("tools") == "responses"
-                if not (probing or self._is_refusal(fault)):
+                if not (probing or self._is_refusal(fault) or await self._is_disguised(fault)):
                     raise
                 self._outcomes[mark] = fault
                 self._heard.append(f"{fault.param or ''} {fault.reason}")
         return self._outcomes[mark]
 
     async def search(self, start: Form, fault: Fault) -> tuple[Form, Reply] | None:
-        """Step down until a form works. Its last step is needed: keep that, and start again."""
-        only_length = fault.kind == "long"
-        if not (only_length or any(map(self._hinted, self._steps(start, False)))):
+        """The fullest form below `start` that works, and its reply."""
+        hinted = any(map(self._hinted, self._steps(start, False)))
+        if self._doubting or not (fault.kind == "long" or hinted):
             self._outcomes.clear()  # it may have been one bad generation, so ask once more
+        if fault.kind != "long":
+            return await self._descend(start, False)
+        found = await self._descend(start, True)
+        if found is None and isinstance(await self.outcome(forms.BAREST), Reply):
+            return await self._descend(start, False)  # what was too large was not the prompt
+        return found
+
+    async def _descend(self, start: Form, only_length: bool) -> tuple[Form, Reply] | None:
+        """Step down until a form works. Its last step is needed: keep that, and start again."""
         needed = start
         while isinstance(outcome := await self.outcome(needed), Fault):
             form = needed
@@ -115,16 +127,30 @@ class _Trial:
         blank = (m | {"content": "?"} if m["role"] == "user" else m for m in self.request.messages)
         silent = self.request.on_text and (lambda text: None)
         try:
-            await self._send(replace(self.request, messages=tuple(blank), on_text=silent), refused)
+            asked = replace(self.request, messages=tuple(blank), on_text=silent)
+            await self._send(asked, refused, self._doubting)
         except Fault as fault:
             return self._is_refusal(fault)
         return False
 
     def _is_refusal(self, fault: Fault) -> bool:
-        """OpenRouter answers 404 for a model without tools, and OpenAI for one without chat."""
-        names_a_step = any(step.hinted_by(fault.reason) for step in forms.STEPS)
-        not_here = fault.status == 404 and (bool(self.request.tools) or names_a_step)
-        return fault.kind in ("rejected", "long") or not_here
+        return fault.kind in ("rejected", "long") or (fault.doubtful and self._doubting)
+
+    async def _is_disguised(self, fault: Fault) -> bool:
+        """Whether "not found" or a server's error was a refusal: it was if a bare form is answered.
+
+        OpenRouter answers 404 for a model without tools, OpenAI 404 for one without chat, and
+        llama.cpp 500 for what its template cannot express.
+        """
+        bare = [forms.BAREST] if fault.doubtful else []
+        if bare and fault.status == 404:
+            bare.append({**forms.BAREST, "tools": "responses", "limit": "none"})
+        for form in bare:
+            with suppress(Fault):
+                await self._send(replace(self.request, on_text=None), form, True)
+                self._doubting = True
+                return True
+        return False
 
     def _hinted(self, step: Step) -> bool:
         return any(map(step.hinted_by, self._heard))
@@ -132,10 +158,11 @@ class _Trial:
     def _steps(self, form: Form, only_length: bool) -> list[Step]:
         """The steps that would change this request."""
         body = forms.body_of(self.request, form)
-        return [
+        steps = [
             step
             for step in forms.steps_below(form)
             if not only_length or (step.aspect == "limit" and step.level != "renamed")
-            if step.level != "responses" or self.request.tools or self._hinted(step)
             if forms.body_of(self.request, {**form, step.aspect: step.level}) != body
         ]
+        # Few servers have the Responses API, so without tools it is the last resort.
+        return sorted(steps, key=lambda step: step.level == "responses" and not self.request.tools)

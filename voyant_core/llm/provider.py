@@ -52,7 +52,7 @@ class Provider:
         self._given_up = 0
         return reply
 
-    async def _persist(self, request: Request, form: forms.Form) -> Reply:
+    async def _persist(self, request: Request, form: forms.Form, doubting: bool) -> Reply:
         """Send one form as often as the kind of fault deserves."""
         faults: Counter[str] = Counter()
         while True:
@@ -68,7 +68,10 @@ class Provider:
                     )
                 faults[fault.kind] += 1
                 tries = faults[fault.kind]
-                if tries >= _ATTEMPTS.get(fault.kind, 1) or fault.wait > _LONGEST_WAIT:
+                most = _ATTEMPTS.get(fault.kind, 1)
+                if fault.doubtful:  # the negotiator makes the last attempt, in the barest form
+                    most = 1 if doubting else most - 1
+                if tries >= most or fault.wait > _LONGEST_WAIT:
                     raise
                 pause = BACK_OFF_SECONDS * 2 ** (tries - 1) * random.uniform(0.5, 1.5)
                 await asyncio.sleep(max(fault.wait, pause))
