@@ -28,12 +28,12 @@ from voyant_core.store import database
 from voyant_core.tools.registry import all_tools
 
 all_tools()
-add_turn = run_writer.Ledger.add_turn
+add_turn = run_writer.RunWriter.add_turn
 def returned(self, turn):
     add_turn(self, turn)
     os.write(1, f"{turn.id}\\n".encode())
     os.write(write, b".")
-run_writer.Ledger.add_turn = returned
+run_writer.RunWriter.add_turn = returned
 
 moments = random.Random(1)
 for kill in range(50):

@@ -19,7 +19,7 @@ from voyant_core.store.schema import turn_columns
 _STAGES = ("plan", "blend", "verify")
 
 
-class Ledger:
+class RunWriter:
     """Runs that share a `grid_id` are shown side by side."""
 
     def __init__(

@@ -14,7 +14,7 @@ from voyant_core.errors import InputError, RunError
 from voyant_core.evaluate.golden import Conversation
 from voyant_core.evaluate.reuse import Reuse
 from voyant_core.evaluate.run import Outcome, Run, RunOptions, Scope
-from voyant_core.evaluate.run_writer import Ledger
+from voyant_core.evaluate.run_writer import RunWriter
 from voyant_core.evaluate.suite import Suite
 from voyant_core.llm import setups
 from voyant_core.llm.budget import OverBudget
@@ -137,8 +137,8 @@ class Session:
         grid_id: str | None = None,
     ) -> None:
         self.job, self.models, self.thrifty = job, models or job.models(), thrifty
-        self._ledger = Ledger(job.settings, job.prompts, job.options, list(job.suite), grid_id)
-        self.run_id = self._ledger.run_id
+        self._writer = RunWriter(job.settings, job.prompts, job.options, list(job.suite), grid_id)
+        self.run_id = self._writer.run_id
         self._run: Run | None = None
         self._reuse: Reuse | None = None
         self._reused: set[tuple[str, int]] = set()
@@ -147,11 +147,11 @@ class Session:
         """Take from the last run each play that would come out the same. `play` leaves them out."""
         if not Reuse.applies(self.job, self.models):
             return
-        self._reuse = Reuse(self.job, self.models, self._ledger.store)
+        self._reuse = Reuse(self.job, self.models, self._writer.store)
         for turns in self._reuse.turns(self.run_id):
             for turn in turns:
-                self._ledger.add_turn(turn, reused=True)
-            done(outcome := self._ledger.add_outcome(turns))
+                self._writer.add_turn(turn, reused=True)
+            done(outcome := self._writer.add_outcome(turns))
             self._reused.add((outcome.conversation_id, outcome.repeat))
 
     async def play(self, names: Iterable[str], done: _Done = lambda _: None) -> list[Outcome]:
@@ -159,7 +159,7 @@ class Session:
         outcomes: list[Outcome] = []
 
         def ended(turns: list[Turn]) -> None:
-            outcomes.append(self._ledger.add_outcome(turns))
+            outcomes.append(self._writer.add_outcome(turns))
             done(outcomes[-1])
 
         if len(self._reused) < len(self.job.suite) * self.job.options.repeats:
@@ -176,7 +176,7 @@ class Session:
                 self._reuse.keep()
             stop = self.models.fatal or self.models.missed
             reason = str(stop) if stop else stopped
-            self._run = self._ledger.close(status if reason else "finished", reason, self.job.scope)
+            self._run = self._writer.close(status if reason else "finished", reason, self.job.scope)
         return self._run
 
     @asynccontextmanager
@@ -201,7 +201,7 @@ class Session:
         order = Order(self.run_id, job.options, job.settings, texts, recorded, code)
         async for turns in play_on_cluster(order, plays, self.models):
             for turn in turns:
-                self._ledger.add_turn(turn)
+                self._writer.add_turn(turn)
             ended(turns)
 
     async def _play_here(self, plays: _Plays, ended: _Ended) -> None:
@@ -217,7 +217,7 @@ class Session:
                 async for turn in play(conversation, models, job.prompts, *how):
                     if models.fatal and turn.index == 1 and _never_began(turn, models):
                         return
-                    self._ledger.add_turn(turn)
+                    self._writer.add_turn(turn)
                     turns.append(turn)
                 ended(turns)
                 if self._reuse:
