@@ -61,6 +61,7 @@ def test_a_turn_with_a_tool_round(serve, name, streamed, prompts):
         {"country": c} for c in ("Japan", "Peru")
     ]
     assert len(turn.model_calls) == 4 and turn.cost == pytest.approx(0.008)
+    assert len({json.dumps(body) for body in server.served}) == len(server.served)
     assert drafts[-1:] == [REPLY] * streamed and (len(drafts) > 1) == streamed
     plans = [body for body in server.served if stage_of(body) == "plan"]
     assert name == "DeepSeek" or plans[0]["response_format"]["json_schema"]["strict"]

@@ -11,7 +11,8 @@ from weakref import WeakValueDictionary
 from voyant_core.llm import forms
 from voyant_core.llm.faults import Fault
 from voyant_core.llm.forms import Form, Step
-from voyant_core.llm.request import Reply, Request
+from voyant_core.llm.parsing import json_object, text_of
+from voyant_core.llm.request import Reply, Request, Unusable
 
 # The flag says that a server's error may be its way to refuse, and is then not worth a retry.
 Send = Callable[[Request, Form, bool], Awaitable[Reply]]
@@ -70,7 +71,7 @@ class Negotiator:
 
 
 class _Trial:
-    """The experiments on one request. No form is sent twice, so no answer is paid for twice."""
+    """The experiments on one request. No body is sent twice, so no answer is paid for twice."""
 
     def __init__(self, request: Request, send: Send) -> None:
         self.request, self._send = request, send
@@ -80,7 +81,7 @@ class _Trial:
 
     async def outcome(self, form: Form) -> Reply | Fault:
         """The reply, or a refusal that another form might avoid. Raises any other Fault."""
-        mark = json.dumps(form, sort_keys=True)
+        mark = json.dumps(forms.body_of(self.request, form), sort_keys=True)
         if mark not in self._outcomes:
             try:
                 self._outcomes[mark] = await self._send(self.request, form, self._doubting)
@@ -146,8 +147,10 @@ class _Trial:
         if bare and fault.status == 404:
             bare.append({**forms.BAREST, "tools": "responses", "limit": "none"})
         for form in bare:
-            with suppress(Fault):
-                await self._send(replace(self.request, on_text=None), form, True)
+            with suppress(Fault, Unusable):
+                reply = await self._send(replace(self.request, on_text=None), form, True)
+                if self.request.schema:  # prose would be no way out
+                    json_object(text_of(reply.message))
                 self._doubting = True
                 return True
         return False
