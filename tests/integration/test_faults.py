@@ -79,8 +79,7 @@ def test_ctrl_c_marks_the_run_as_interrupted(model, workspace):
     write_suite(workspace, 5)
     held = threading.Event()
     model.queue("plan", plan(), lambda body: held.set() or Raw(fault="hang"))
-    restore = lambda: signal.signal(signal.SIGINT, signal.default_int_handler)  # noqa: E731
-    with start("eval", "--concurrency", "1", preexec_fn=restore) as run:
+    with start("eval", "--concurrency", "1") as run:
         assert held.wait(120)
         run.send_signal(signal.SIGINT)
         assert run.wait(60) == 3 and "Traceback" not in run.stderr.read()

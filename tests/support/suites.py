@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -66,6 +67,7 @@ def voyant(monkeypatch, capsys):
 
 
 def start(*arguments, **options):
-    """Starts the command as a process of its own."""
+    """Starts the command as a process of its own, which takes Ctrl-C even if pytest ignores it."""
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    pipes["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.default_int_handler)
     return subprocess.Popen([*VOYANT, *map(str, arguments)], **pipes | options)
