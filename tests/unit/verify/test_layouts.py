@@ -119,6 +119,10 @@ PAIRS = [
     (CABINS, "### KA110\n- Departs: 06:00\n- Fares:\n  - Economy: ${121|239}\n  - Business: $239"),
     (CABINS, "### Out\n- Flight: KA110\n- Fares:\n  - Economy: ${121|162}\n  - Business: $239"),
     (PAID, "- Gift card: ${274|74}\n- Credit card: $74"),
+    (WEATHER, "- **Tue:** {Light rain|Sunny}, 21°C\n- **Thu:** Clear skies, 27°C"),
+    (WEATHER, "| Day | Weather |\n|---|---|\n| 1 (Tue) | 21°C |\n| 2 (Wed) | {24|21}°C |"),
+    (WEATHER, "Rain on Tuesday. Highs of 21–{27|31}°C."),
+    (BOOKING, "Your reference is **{K7PQ2M|K7PQ3M}**. You land at 05:25 and LH1172 leaves at 09:10."),
     # Comparisons
     (FARES, "**My pick: United UA177** at $1,040.\n\n- It costs $210 {more|less} than Lufthansa, but saves 2h 20m."),
     (FARES, "Condor is $135 {cheaper|more expensive} than Lufthansa."),
@@ -131,7 +135,17 @@ PAIRS = [
     (WEATHER, "{Thursday|Wednesday} is the warmest day, and Tuesday the wettest."),
     (WEATHER + OSLO, "Lisbon will be 18°C {warmer|colder} than Oslo on Tuesday."),
     (STAYS, "{Villa Muinkpark|Hotel Korenlei} is the highest rated, and Hotel Korenlei is the closest."),
+    (WEATHER, "**Thursday** suits you. One caveat: it's the {windiest|calmest} day (32 km/h)."),
+    (STAYS, "Pension Lieve is the {cheapest|most expensive}, at a third of the price of the others."),
     # Arithmetic
+    (WEATHER, "Highs go from 24°C to {27|29}°C, a rise of 3 degrees."),
+    (WEATHER, "Wednesday has a {20|30}% chance of rain, so 80% that it holds off."),
+    (FARES, "Lufthansa comes to ${1,660|1,760} (2 × $830)."),
+    (FARES, "United is $1,040, and Lufthansa saves you $210 (about {20|40}%)."),
+    (FARES, "| | Condor | United |\n|---|---|---|\n| Price | $695 | $1,040 |\n| Gap | | +${345|445} |"),
+    (STAYS, "At €78 a night, 4 nights at Pension Lieve come to €312, and Hotel Korenlei is €{82|92} extra per night."),
+    (STAYS, "{Pension Lieve|Hotel Korenlei} fits: €78 a night (€312 for 4 nights)."),
+    (MONEY, "| Euros | Yen |\n|---|---|\n| 100 | {17,401|18,401} |\n| 200 | 34,802 |"),
     (ACCOUNT, "- KA110 from Las Vegas: $105\n- KA172: $190\n\nTotal: $105 + $190 = ${295|305}"),
     (ACCOUNT, "- KA110: $105\n- KA172: $190\n\nThe total is ${295|395}. You paid $940."),
     (ACCOUNT, "- KA110: $105\n- KA172: $190\n\nThe total for both is {$295. You paid $940|$940. You paid $295}."),
@@ -147,7 +161,11 @@ PAIRS = [
     (SIGHTS, "- Wawel Castle{|, where entry is free}\n- St. Mary's Basilica"),
     (SIGHTS, "Visit Wawel Castle first.{| It is closed on Mondays.}"),
     (FARES, "Take United at {15:45|16:45}, and aim to be at the airport by 12:45, 3 hours before."),
+    (SIGHTS, "### Day 1\n- Morning: {Wawel Castle|Krzysztofory Palace}\n- Noon: St. Mary's Basilica"),
+    (FARES, "Condor is $695{|, including one checked bag}. Give me a return date (e.g. June 27)."),
+    (OSLO, "## Packing list\n**Other**\n- 500 ml flask\n- Gloves, for {-4|-9}°C"),
     # Other languages
+    (WEATHER, "**Domani a Lisbona**, con la pioggia\n- Massima: {21|12} °C\n- Minima: 12 °C"),
     (WEATHER, "**里斯本（5月5日）**\n- 最高{21|24}°C，最低12°C\n- 降雨概率70%"),
     (WEATHER, "5月6日の最高気温は{24|14}度、最低気温は14度です。"),
     (WEATHER, "5월 7일 최고 기온은 {27|21}도입니다."),
@@ -186,6 +204,24 @@ def test_the_right_reply_passes_and_its_twin_fails(evidence, written):
 def test_with_no_fact_about_the_same_thing_a_claim_is_only_unsupported(evidence, reply, text):
     doubted = [c for c in find_claims(case(evidence, reply)) if c.status != "supported"]
     assert [(c.text, c.status) for c in doubted] == [(text, "unsupported")]
+
+
+@pytest.mark.parametrize(
+    ("evidence", "reply"),
+    [
+        (OSLO, "The high is 3°C and the low -4°C, well under freezing (0°C)."),
+        (FARES, "United leaves at 15:45. There is nothing before 3 pm."),
+        (SIGHTS, "Wawel Castle first. Dinner around 8 pm."),
+        (MONEY, "That is ¥34,802. If your card takes 2%, you get less."),
+        (FARES, "Condor is $695. Shall I look under $500?"),
+        (
+            MONEY,
+            "200 € font 34 802 ¥ pour vous, et le taux est stable. Source : Banque de l'Union.",
+        ),
+    ],
+)
+def test_a_figure_that_takes_no_fields_place_is_a_doubt_and_no_failure(evidence, reply):
+    assert code_verdict(find_claims(case(evidence, reply))) == "warn"
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate, combinations, pairwise, product, takewhile
+from itertools import accumulate, combinations, pairwise, permutations, product, takewhile
 from math import prod
 from statistics import fmean
 from typing import NamedTuple
@@ -23,9 +23,11 @@ from voyant_core.verify.claims.value import Value
 # Pairs grow with the square of a list, and so does the chance of a match by luck.
 _MOST_TERMS = 16
 _NEIGHBOURS = 6
+_DAYS = 31
 _DIFFERENCE = re.compile(
     r"\b(?:more|less|extra|sav\w+|difference|than|\w+er by|cheaper|warmer|refund\w*|remain\w+|"
-    r"balance|left|leav\w+|additional|upgrad\w+|owe|due|charged?|back|short|over|under)\b"
+    r"balance|left|leav\w+|additional|upgrad\w+|owe|due|charged?|back|short|over|under|"
+    r"ris(?:e|es|ing)|drops?|swings?|gap|spread|apart|by(?= (?:\w+ )?\W?\d))\b"
 )
 _TOTAL = re.compile(
     r"\b(?:\w*total\w*|together|both|combined|altogether|all|sum"
@@ -129,15 +131,48 @@ class Arithmetic:
         many = len(self.derivations.evidence.by_kind["price"]) > _NEIGHBOURS
         return many and bool(_TOTAL.search(words) or _DIFFERENCE.search(words))
 
+    def aside(self, link: Link) -> tuple[Term, bool] | None:
+        """A figure made from those stated near it, and whether in one exact step.
+
+        No word need call for the operation, so this is for a figure in no field's place.
+        """
+        if not (value := link.value) or not value.amounts or value.kind == "number":
+            return None
+        around = self._around(link)
+        stated = [o for o in around if o is not link and o.kind == link.kind and _is_sound(o)]
+        stated.sort(key=lambda other: abs(other.start - link.start))
+        terms = [Term(_amount(other), other.fact) for other in stated[:_NEIGHBOURS]]
+        named = self._counts(link, around) if value.kind in ("price", "weight") else set()
+        once = [Term(abs(a[0] - b[0]), a.fact, "a difference") for a, b in combinations(terms, 2)]
+        once += [Term(t.amount * n, t.fact, f"times {n:g}") for t in terms for n in named]
+        if value.kind == "percent":
+            once = [Term(100 - term.amount, term.fact, "the rest of 100%") for term in terms]
+        # Degrees of difference are on no scale.
+        amount = value.amounts[0] if value.kind == "temperature" else _base(value)
+        if term := next((t for t in once if abs(t.amount - amount) < 0.005), None):
+            return term, True
+        if value.kind == "price" and _EACH.search(self._words(link)):
+            counts = named | self.derivations.multipliers
+            for term, n, m in product(terms + once, counts, counts | {1}):
+                if abs(term.amount / n / m - amount) <= value.step / 2:
+                    return term, False
+        return None
+
+    def _around(self, link: Link) -> list[Link]:
+        at = bisect_left(self.figures, link.start, key=lambda other: other.start)
+        return self.figures[max(0, at - 4 * _NEIGHBOURS) : at + _NEIGHBOURS + 1]
+
     def _words(self, link: Link) -> str:
         return f"{self.text.label(link.start)} {self.text.sentence(link.start)}"
 
     def _results(self, link: Link, value: Value, peers: list[Entry]) -> Iterator[Term]:
         words, foreign = self._words(link), len(self.text.languages) > 1
         total, each = _TOTAL.search(words) or foreign, _EACH.search(words) or foreign
-        at = bisect_left(self.figures, link.start, key=lambda other: other.start)
-        around = self.figures[max(0, at - 4 * _NEIGHBOURS) : at + _NEIGHBOURS + 1]
+        around = self._around(link)
         stated = [o for o in around if o is not link and o.kind == link.kind and _is_sound(o)]
+        # What was worked out from this very figure cannot bear it out.
+        sources = {field.fact for field in link.matches[:64]}
+        stated = [other for other in stated if other.matches or other.fact not in sources]
         terms = self._terms(value, peers, stated)
         if value.kind == "duration":
             yield from (Term(*found) for found in self.derivations.durations())
@@ -145,6 +180,8 @@ class Arithmetic:
             start, end = self.text.around(link.start, Break.LINE)
             beside = [o.value for o in around if start <= o.start < end and o.value]
             yield from (Term(*found) for found in self.derivations.conversions(value, beside))
+        if value.kind == "percent" and _DIFFERENCE.search(words):
+            yield from self._shares(around)
         if value.kind != "temperature":
             yield from self._runs(link, stated, bool(total))
         counts = self.derivations.multipliers | self._counts(link, around)
@@ -157,9 +194,14 @@ class Arithmetic:
                     yield term._replace(amount=term.amount * n, how=f"times {n:g}")
                 if (each or value.basis == "night") and basis != "night":
                     yield term._replace(amount=term.amount / n, how=f"divided by {n:g}")
-        shown = set(map(_amount, stated))
+        shown, named = set(map(_amount, stated)), value.topics - {"price"}
+        if each and value.basis != "total":
+            totals = (t for t in terms if t.field and t.field.values[0].basis == "total")
+            terms += [
+                Term(t.amount / n, t.fact) for t in [*totals] for n in self.derivations.nights
+            ]
         for a, b in combinations(terms, 2):
-            if _DIFFERENCE.search(words) or (foreign and len(terms) <= _NEIGHBOURS):
+            if _DIFFERENCE.search(words) or (foreign and not named and len(terms) <= _NEIGHBOURS):
                 for n in (1, *(counts if total and value.kind == "price" else ())):
                     yield Term(abs(a.amount - b.amount) * n, a.fact or b.fact, "a difference")
             few = len(peers) <= _MOST_TERMS or {a.amount, b.amount} <= shown
@@ -183,10 +225,21 @@ class Arithmetic:
         if len(peers) > _MOST_TERMS:
             peers = self._named_prices if value.kind == "price" else []
         terms += self._list_sums if value.kind == "price" else []
-        said = self.derivations.said.by_kind[value.kind][:_NEIGHBOURS]
+        given = self.derivations.said.by_kind
+        # A traveller's budget often comes with no currency.
+        bare = [e for e in given["number"] if value.kind == "price" and _base(e.value) > _DAYS]
+        said = (given[value.kind] + bare)[:_NEIGHBOURS]
         terms += [Term(_base(v), f.fact, field=f) for f, v in peers[:_MOST_TERMS] if v.amounts]
         terms += [Term(_base(v), f.fact) for f, v in said if v.amounts]
         return list({term.amount: term for term in terms}.values())[: _MOST_TERMS + _NEIGHBOURS]
+
+    def _shares(self, around: list[Link]) -> Iterator[Term]:
+        """How far apart two prices are, as a percentage of either."""
+        prices = [Term(_amount(o), o.fact) for o in around if o.kind == "price" and _is_sound(o)]
+        prices += [Term(_base(v), f.fact) for f, v in self._named_prices if v.amounts]
+        for a, b in permutations(prices[-_NEIGHBOURS:], 2):
+            if b.amount:
+                yield Term(100 * abs(a.amount / b.amount - 1), a.fact, "a difference")
 
     def _runs(self, link: Link, stated: list[Link], total: bool) -> Iterator[Term]:
         """The sum of the amounts just before it, or just after."""

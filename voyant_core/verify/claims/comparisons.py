@@ -34,12 +34,12 @@ _THAN = re.compile(r"(?: \w+){0,3}? than ")
 # Only the plain form: "the cheapest morning flight" ranks some of the results, not all.
 _OF_ALL = re.compile(
     r"( non-?stop| direct)?(?: (?:flight|hotel|option|offer|fare|one|day|choice))?"
-    r"(?= (?:is|from|in|on|will|at|and)\b| *(?:[:.,|)!]|- |$|\n))"
+    r"(?= (?:is|from|in|on|will|at|and)\b| *(?:[:.,|()!]|- |$|\n))"
 )
 _NARROWED = re.compile(
     r"\b(?:not|\w+n't|if|that|after|before|among|of (?:the|these)|under|second|next|with|except)\b"
 )
-_SAME_SUBJECT = re.compile(r"\W*(?:it|this|that)\b")
+_SAME_SUBJECT = re.compile(r"(?:[\w ]{2,24}:)?\W*(?:it|this|that)\b")
 
 
 class Comparisons:
@@ -79,7 +79,7 @@ class Comparisons:
         if not (plain and stands and re.search(r"st\b|top", found[0])):
             return None
         start, end = text.around(found.start(), Break.CLAUSE)
-        if _NARROWED.search(text.sentence(start + 1)):
+        if _NARROWED.search(text.folded, text.around(start + 1)[0], end):
             return None
         own = self._named(start, end) or self._spoken_of(text.around(found.start())[0])
         if not own and text.line(start + 1).cells:

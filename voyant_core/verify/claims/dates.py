@@ -25,7 +25,7 @@ def _other_forms(languages: Languages) -> re.Pattern[str]:
         rf"{START}(?:(?:(?P<weekday>{any_of(weekday_names(short=True))})[,. (]{{1,4}}(?:the )?)?"
         r"(?<=the )(?P<ordinal>\d\d?)(?:st|nd|rd|th)\b(?! (?!and|is|to|at|with|will|of this)[a-z])"
         rf"|(?P<named>{any_of(weekday_names(languages))}|(?:{'|'.join(WEEKDAYS)})s\b)"
-        r"|(?<![^|\n])[-# ]{0,4}(?P<short>mon|tue|wed|thu|fri|sat|sun)(?= *[|:])"
+        r"|(?P<short>(?:mon|tue|wed|thu|fri)\b|(?:sat|sun)(?= *[|:)]))"
         rf"|(?<!apres-)(?P<relative>{any_of(_OFFSETS)}))"
     )
 
@@ -55,6 +55,8 @@ def find_dates(rest: str, text: Text, today: dt.date | None) -> Iterator[Value]:
             yield from (_written(date, today) for date in (first, first.last) if date)
     weekdays = weekday_names(text.languages, short=True)
     for found in _other_forms(text.languages).finditer(blank(rest, spans)):
+        if found["short"] and (text.languages[1:] or text.raw[found.start()].islower()):
+            continue
         if name := found["named"] or found["short"]:
             key = (f"date {WEEKDAYS[weekdays.get(name, weekdays.get(name[:-1], 0))][:3]}",)
             yield Value(found.end() - len(name), found.end(), "date", (), 1, "weekday", key, key)

@@ -9,7 +9,7 @@ from voyant_core.language.letters import fold, words_of
 from voyant_core.records import Claim, Fact
 from voyant_core.verify.case import Case
 from voyant_core.verify.claims.absence import absences
-from voyant_core.verify.claims.advice import EXAMPLE, is_suggested
+from voyant_core.verify.claims.advice import EXAMPLE
 from voyant_core.verify.claims.arithmetic import Arithmetic
 from voyant_core.verify.claims.binding import Binder
 from voyant_core.verify.claims.comparisons import Comparisons
@@ -34,7 +34,7 @@ from voyant_core.verify.claims.value import Value
 from voyant_core.verify.claims.weather_terms import skies
 
 # These may be common knowledge, or follow in more steps than code takes, so they only warn.
-_DOUBTFUL = wordset("number name date duration code absence conclusion total")
+_DOUBTFUL = wordset("number name date duration code absence conclusion total aside")
 
 
 def find_claims(case: Case) -> tuple[Claim, ...]:
@@ -55,7 +55,8 @@ def find_claims(case: Case) -> tuple[Claim, ...]:
         if link.own and link.matches and link not in derived:
             link.own = None if reader.linker.derive(link, text, arithmetic) else link.own
     arithmetic.check_totals()
-    links = _settled(text, links, reader, arithmetic)
+    reader.names.blame(text, links)
+    links = Proof(text, reader.fields, links, arithmetic).settle(reader.names.are_used(links))
     ranked = Comparisons(text, links, reader.linker.evidence, reader.records).find()
     links = _apart(with_denials(text, links, reader.fields), ranked)
     links = _apart(absences(text, case.facts), links)
@@ -64,26 +65,6 @@ def find_claims(case: Case) -> tuple[Claim, ...]:
     if not case.facts:
         links = [link for link in links if link.status == "supported" or _asserted(link, text)]
     return tuple(link.claim(text) for link in links)
-
-
-def _settled(text: Text, links: list[Link], reader: "_Reader", sums: Arithmetic) -> list[Link]:
-    """Each link that disagrees is advice, contradicted where there is proof, or left in doubt."""
-    proof, settled = Proof(text, reader.fields, links), []
-    reader.names.blame(text, links)
-    grounded = reader.names.are_used(links)
-    for link in links:
-        if link.status == "unsupported" or link.own:
-            if is_suggested(link, text, grounded):
-                continue
-            total = link.own and link.own.values and link.own.values[0].basis == "total"
-            if link.kind == "price" and not link.matches and not total and sums.is_worked_out(link):
-                link.kind, link.reason = "total", "code cannot tell how it was worked out"
-            elif field := proof.against(link):
-                link.contradict(field.fact, *["it belongs to another result"] * bool(link.matches))
-            if link.kind == "sky" and link.status == "unsupported":
-                continue
-        settled.append(link)
-    return settled
 
 
 def code_verdict(claims: Iterable[Claim]) -> Literal["pass", "warn", "fail"]:

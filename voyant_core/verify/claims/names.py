@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from voyant_core.language.letters import words_of
@@ -19,6 +19,7 @@ _STATED = re.compile(
     r"(?:the|its|'s) (\w+(?: code)?)(?: city)?(?: (?:of|in) [\w ]{2,30})? is (?:the )?\+?$"
 )
 _ACTS = re.compile(r" (?:\w+ly )?(?:has|uses|leaves|departs|flies|offers|will have)\b")
+_REFERENCE = re.compile(r"(?=.*\d[a-z])[a-z\d]{6,}")
 _JOINS = re.compile(r" {1,2}|-|'| ?[&/] ?")
 _OFFERS = re.compile(r"\b(?:called|named|about|recommend|suggest|out|visit|with|is) +(?:the )?$")
 _INTRODUCED = re.compile(
@@ -46,11 +47,13 @@ def _names_a_result(field: Field) -> bool:
 
 
 class Names:
-    def __init__(self, fields: Sequence[Field], other_text: Iterable[str]) -> None:
+    def __init__(self, fields: Sequence[Field], other_text: Sequence[str]) -> None:
         self._phrases: dict[_Phrase, list[Field]] = defaultdict(list)
         self._lengths: dict[str, set[int]] = defaultdict(set)
         self._holders: dict[str, list[Field]] = defaultdict(list)
         self._known = {singular(word) for text in other_text for word in words_of(text)}
+        # `ECB`, for a source or a place that is written out.
+        self._known.update("".join(word[0] for word in words_of(text)) for text in other_text)
         for field in fields:
             words = [word.text for word in field.text.words]
             self._known.update(map(singular, words + field.words))
@@ -211,7 +214,9 @@ class Names:
     def _unknown(self, run: list[Word]) -> Link:
         words = {singular(word.text) for word in run}
         listing = self._listed and len(run) > 1 and words & lexicon.PLACE_TYPES
-        return Link(run[0].start, run[-1].end, "listing" if listing else "name")
+        coded = len(run) == 1 and _REFERENCE.fullmatch(run[0].text)
+        kind = "listing" if listing else "reference" if coded else "name"
+        return Link(run[0].start, run[-1].end, kind)
 
     def _introduced(self, text: Text, owner: dict[int, Link]) -> Iterator[Link]:
         """Names in lower case, known as names by the words before them."""

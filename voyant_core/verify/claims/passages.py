@@ -23,10 +23,13 @@ NEW_SUBJECT = re.compile(
     r"(?:next|following|previous) (?:day|one|flight)(?!\))|day after|average(?! rating)|"
     r"(?:prices|fares)(?!:)|(?:cheap|earli|lat|fast|short|warm|cool|cold|hott|wett|dri|high|low|windi)est)\b"
 )
-_COMPARISON = re.compile(r"\b(?:than|compared|unlike|except|instead of)\b")
+_COMPARISON = re.compile(
+    r"\b(?:than|compared|unlike|except|instead of|vs|as much as|(?<=\d )(?:above|below))\b"
+)
 _THROUGH = re.compile(r"\W*(?:-|to|through|until|till)\W*")
 _LIST = re.compile(r"(?:\W|\b(?:and|or|to)\b)*")
 _DAYS_APART = re.compile(r"\b(?:from|after|before|by|until|through|since|starting)\W+(?:on )?$")
+_NEXT_CLAUSE = re.compile(r"\b(?:and|but|then|while) $")
 _SEVERAL = re.compile(r"'?s? +(?:flights|has \w+ flights)")
 
 
@@ -53,6 +56,12 @@ class Cutter:
     def passages(self, links: Sequence[Link]) -> list[Passage]:
         text, passages = self.text, []
         heads: dict[Line, Passage] = {}
+        for a, b in pairwise(links):
+            # `Highs of 21-27°C` are the ends of a column, and no one record's.
+            if a.value and a.value.amounts and _THROUGH.fullmatch(text.folded, a.end, b.start):
+                ends = a.matches and b.matches and self.reach(a).columns == self.reach(b).columns
+                if ends and text.line(a.start).kind == "text":
+                    a.bound = b.bound = False
         blocks = list(self._blocks([link for link in links if self._usable(link)]))
         for line, parts in _with_their_items(blocks):
             made = [self._passage(part, line) for part in parts]
@@ -193,7 +202,11 @@ class Cutter:
             passage.links = [link for link in links if link.kind != "date"] or links[:1]
             passage.plural = True
         if anchors and not passage.laid_out:
-            opening = text.around(anchors[0].start)[0]
+            # A flight that opens a clause is the subject of that clause, and not of those before.
+            opens = anchors[0].kind == "flight" and _NEXT_CLAUSE.search(
+                text.before(anchors[0].start)
+            )
+            opening = anchors[0].start if opens else text.around(anchors[0].start)[0]
             passage.links = [link for link in passage.links if link.start >= opening]
         by_column: dict[str, Reach] = {}
         for link in sorted(anchors, key=self._rank):

@@ -76,11 +76,19 @@ def find_quantities(text: str, raw: str, languages: Languages) -> list[Value]:
             values.append(value)
     for right, left in pairwise(reversed(values)):
         if _RANGE.fullmatch(text, left.end, right.start):
-            if left.kind == "number" or (left.unit == "degrees" and right.kind == "temperature"):
+            shared = left.kind == "number" and (
+                right.kind != "price" or _is_a_span(text, left, right)
+            )
+            if shared or (left.unit == "degrees" and right.kind == "temperature"):
                 left.kind, left.unit = right.kind, right.unit
             elif left.kind == "price" and right.kind == "number" and text[left.end] == "-":
                 right.kind, right.unit = left.kind, left.unit
     return values
+
+
+def _is_a_span(text: str, left: Value, right: Value) -> bool:
+    """`10 to 15 €` gives two prices, and `2 x €15` one."""
+    return text[right.start].isdigit() and not re.search("[x×]", text[left.end : right.start])
 
 
 def _quantity(

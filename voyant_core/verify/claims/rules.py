@@ -18,6 +18,8 @@ _STATED = re.compile(
     rf"\b(?:(?P<rule>{_IS} (?:allowed|permitted|prohibited|banned|mandatory|required|included)"
     rf"|(?:{_IS} )?(?:closed|open) (?:daily|every day|all year|(?:on )?\w+days)|visa-free"
     rf"|free (?:{_PERK}|of charge|to (?:enter|visit))|{_PERK} (?:is free|included)"
+    rf"|includ(?:es|ing)(?: (?:an?|one|two|free|checked|cabin|daily))* {_PERK}"
+    r"|(?:fully |non-?)refundable"
     rf"|{_NEED} (?:visa|permit|vaccin\w+)|(?:no )?{_PAPER} (?:{_IS} )?(?:needed|required))"
     r"|(?:will|should|won't|don't|doesn't)(?: not)? (?:work|fit)(?! (?:well|for|in(?:to)? your))"
     rf"|{_IS} compatible|{_NEED} (?:adapt[eo]r|converter)"

@@ -65,9 +65,10 @@ def scan(text: Text, today: dt.date | None, skip: Sequence[tuple[int, int]] = ()
 
 
 def _take_unit_from_label(value: Value, text: Text) -> None:
-    """A bare figure in the column `High (°C)` is a temperature."""
+    """A bare figure in the column `High (°C)` is a temperature, and under `Yen` a price."""
     if value.kind == "number" and value.unit != "nonstop" and text.line(value.start).cells:
-        _, bracket, rest = text.label(value.start).partition(" | ")[0].partition("(")
-        if bracket and (unit := UNIT_AFTER.match(rest)):
+        name, bracket, rest = text.label(value.start).partition(" | ")[0].partition("(")
+        unit = UNIT_AFTER.match(rest) if bracket else UNIT_AFTER.fullmatch(name)
+        if unit and (bracket or unit["money"]):
             value.unit = currency(unit["money"]) if unit["money"] else str(unit.lastgroup)
             value.kind = "price" if unit["money"] else UNITS[value.unit].kind

@@ -26,7 +26,7 @@ _TRAVEL_TIME = re.compile(
     r"\b(?:takes?|taking|duration|(?:flight|travel) time|lasts?|lasting|layover|stopover)\b"
 )
 _NO_SUCH = re.compile(r"\b(?:no|not|none|neither|\w+n't|if|whether)\b")
-_LANDING = re.compile(r"\b(?:arriv|land)\w*(?:.*\d|\W*:| date)")
+_LANDING = re.compile(r"\b(?:arriv|land)\w*(?:.*\d|\W*:| date)|\bland")
 # What numbers a part of the reply, as in `Option 2`, or marks the next day, as in `01:00 +1`.
 _NOT_A_VALUE = re.compile(
     r"\b(?:Option|Day|Flight|Hotel|Leg|Segment|Step|Passenger|[Pp]assages?|Method) #?$"
@@ -52,6 +52,8 @@ class Linker:
         if written == "one" and value.kind == "number" and value.topics != {"stops"}:
             return None
         before = text.before(value.start)
+        if value.kind == "number" and text.folded.startswith(" times ", value.end):
+            return None
         if (
             value.kind in ("number", "duration")
             and _NOT_A_VALUE.search(text.raw, max(0, value.start - 12), value.start)
@@ -146,6 +148,8 @@ class Linker:
         if within := bound(value, [entry for entry in peers if entry.value.amounts], before):
             return within
         term = arithmetic.explain(link, _slack(value, bool(_HEDGE.search(before))), peers)
+        if term and term.how.startswith("days") and "night" in text.folded[link.start : link.end]:
+            return None
         if term and term.field and value.basis == "night" and term.how.startswith("divided"):
             # A rate for the night is the rate of the record whose total gives it.
             totals = [e.field for e in peers if e.field.fact.value == term.field.fact.value]
@@ -186,7 +190,7 @@ def _on_topic(value: Value, matches: list[Entry], peers: list[Entry]) -> list[En
             if not (e.field.given and e.value.kind == "number" and not e.value.topics)
         ]
     if not any(value.topics & entry.value.topics and not entry.field.prose for entry in peers):
-        return matches
+        return [e for e in matches if value.topics != {"count"} or not e.value.topics]
     return [
         entry
         for entry in matches

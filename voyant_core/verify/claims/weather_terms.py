@@ -28,6 +28,8 @@ _SUMMARY = re.compile(rf"\b(?:clear|sun|cloud|overcast|fog|mist|{_WET})")
 _STATED = re.compile(
     r"(?:\b(?:be|is|stays?|remains?|will|have|expect)|'s|n't)(?: (?:not|mostly|mainly|a))* $"
 )
+# As in a cell, or in `Tuesday: sunny, 21°C`.
+_SET_OFF = re.compile(r"(?:.*[:(])?\W*\0(?: sk(?:y|ies))?(?:\W*| *[(·\d].*| [aw])", re.DOTALL)
 _LIKELY = re.compile(r" is (not |un)?(?:likely|expected)\b")
 _DENIED = re.compile(r"(?:\bnot|n't|\bno(?= $))(?: \w+){0,2} $")
 # Advice, a guess, or a part of the day, of which a whole day's summary says nothing.
@@ -51,7 +53,9 @@ def skies(text: Text, fields: Sequence[Field]) -> Iterator[Link]:
         before = text.before(found.start(), Break.CLAUSE)
         sentence = re.sub(r"\d+ may\b|\bmay \d+", "", text.sentence(found.start()))
         likely = _LIKELY.match(text.folded, found.end())
-        alone = text.line(found.start()).kind == "row" and not re.search(r"\w", before)
+        alone = text.line(found.start()).kind != "text" and _SET_OFF.fullmatch(
+            f"{before}\0{text.after(found.end(), Break.CLAUSE)}"
+        )
         if not (_STATED.search(before) or likely or alone) or _NO_FORECAST.search(sentence):
             continue
         denied = bool(_DENIED.search(before) or (likely and likely[1]))

@@ -16,8 +16,8 @@ from voyant_core.verify.reader.premises import Premises
 
 # A logistic model on `Reading.signs`, and the chance above which a sentence is doubted.
 # `evals/fit_reader.py` fits both.
-WEIGHTS = (-3.33, 0.39, 0.8, 1.63)
-THRESHOLD = 0.22
+WEIGHTS = (-3.34, 0.4, 0.79, 1.61)
+THRESHOLD = 0.21
 
 _SURE = 0.9
 _FEWEST_NEW_WORDS = 2
