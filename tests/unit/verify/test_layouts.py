@@ -198,6 +198,7 @@ def test_the_right_reply_passes_and_its_twin_fails(evidence, written):
     [
         (HOTELS, "Casa do Rio 22 is €420. A taxi there costs €15.", "€15"),
         (FLIGHTS, "TAP is €142, and the seat fee is €30.", "€30"),
+        (facts("Duffel", args={"max_price": 500}, no_data="none"), "The fare is $450.", "$450"),
         (ACCOUNT, "Mia, your trip to Reno is booked.", "Reno"),
     ],
 )

@@ -170,6 +170,9 @@ class Cutter:
         text, reach = self.text, self.reach(link)
         if NEW_SUBJECT.search(text.folded, last.end, link.start):
             return link.start
+        # A flight that opens a clause is the subject of that clause, and not of the one before.
+        if link.kind == "flight" != last.kind and _NEXT_CLAUSE.search(text.before(link.start)):
+            return link.start
         repeats = [seen[c] for c in reach.columns if c in seen and self._repeats(seen[c], link)]
         if not repeats:
             # "Ryanair at 06:25, or TP1329 at 14:05": two results, each named in its own way.
@@ -202,11 +205,7 @@ class Cutter:
             passage.links = [link for link in links if link.kind != "date"] or links[:1]
             passage.plural = True
         if anchors and not passage.laid_out:
-            # A flight that opens a clause is the subject of that clause, and not of those before.
-            opens = anchors[0].kind == "flight" and _NEXT_CLAUSE.search(
-                text.before(anchors[0].start)
-            )
-            opening = anchors[0].start if opens else text.around(anchors[0].start)[0]
+            opening = text.around(anchors[0].start)[0]
             passage.links = [link for link in passage.links if link.start >= opening]
         by_column: dict[str, Reach] = {}
         for link in sorted(anchors, key=self._rank):

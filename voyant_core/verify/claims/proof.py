@@ -116,7 +116,8 @@ class Proof:
         if self._is_about_something_else(link) or self._is_a_difference(link):
             return None
         if link.own:
-            return link.own
+            return None if _is_a_limit(link.own) else link.own
+        rivals = [field for field in link.rivals if not _is_a_limit(field)]
         # With no record named, all that it could be about must be of one sort.
         sorts = {field.column.rpartition(".")[0] for field in link.rivals if not field.given}
         if any(field.node.parent and field.node.parent.parent for field in link.rivals):
@@ -124,7 +125,7 @@ class Proof:
         if link.kind == "date" and self.text.line(link.start).kind == "item":
             return None
         topical = link.value and link.value.topics - {"price"}
-        return link.rivals[0] if link.rivals and (len(sorts) <= 1 or topical) else None
+        return rivals[0] if rivals and (len(sorts) <= 1 or topical) else None
 
     def _is_a_difference(self, link: Link) -> bool:
         """`€40 more` reports no field, so none can gainsay it."""
@@ -158,3 +159,8 @@ class Proof:
         thing = extra[0] if (extra := _EXTRA.search(thing)) else thing
         nouns = stems(word for word in words_of(thing) if word not in lexicon.COMMON)
         return bool(nouns) and self.known.isdisjoint(nouns) and len(self.text.languages) == 1
+
+
+def _is_a_limit(field: Field) -> bool:
+    """An argument such as `max_price` narrows a search, and says nothing of any result."""
+    return field.given and not {"max", "min", "before", "after", "budget"}.isdisjoint(field.words)
