@@ -2,6 +2,7 @@ import datetime as dt
 import json
 from pathlib import Path
 
+import papermill
 import pytest
 from support.cases import OSLO, TODAY
 from support.model_server import Raw, verdict
@@ -157,3 +158,10 @@ def test_a_stricter_judge_catches_more_and_raises_more_false_alarms(voyant, rows
 async def test_code_alone_on_the_public_dialogues(shared):
     result = await calibrate_async(shared / "data/grounding/sgd.jsonl", judge=False, sample=150)
     assert result.setups["code"].balanced_accuracy.value > 0.94
+
+
+def test_the_notebook_runs_against_a_provider(model, workspace):
+    notebook = LABELLED.parents[1] / "notebooks" / "verifier.ipynb"
+    given = {"rows": str(LABELLED), "limit": 2}
+    papermill.execute_notebook(notebook, workspace / "out.ipynb", given)
+    assert len(model.sent("verify")) > 20

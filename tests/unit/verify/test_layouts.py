@@ -123,6 +123,9 @@ PAIRS = [
     (WEATHER, "| Day | Weather |\n|---|---|\n| 1 (Tue) | 21°C |\n| 2 (Wed) | {24|21}°C |"),
     (WEATHER, "Rain on Tuesday. Highs of 21–{27|31}°C."),
     (BOOKING, "Your reference is **{K7PQ2M|K7PQ3M}**. You land at 05:25 and LH1172 leaves at 09:10."),
+    (STAYS, "1. **{Pension Lieve|Porta Nigra}** (2★): €312\n2. **Hotel Korenlei** (4★): €640"),
+    (STAYS, "- Pension Lieve: €312 total, €{78|160}/night\n- Hotel Korenlei: €640 total, €{160|78}/night"),
+    (facts("Met", high_c=3), "The high is {3|9}°C. Source: Met"),
     # Comparisons
     (FARES, "**My pick: United UA177** at $1,040.\n\n- It costs $210 {more|less} than Lufthansa, but saves 2h 20m."),
     (FARES, "Condor is $135 {cheaper|more expensive} than Lufthansa."),

@@ -24,6 +24,8 @@ _SUGGESTS = re.compile(
     r"you (?:could|might|may want|should)|(?:best|wise|worth|better) (?:to|\w+ing)|ideally|"
     r"feel free|let me know|good time)\b"
 )
+# Even in a plan, `The old town is flat` states something.
+_DESCRIBES = re.compile(r"\W*(?:the|it|this|there)\b[^,:\d]*(?: is| are| was| has|'s) ")
 _PLAN = re.compile(r"\b(?:tips?|suggest\w*|itinerar\w*|plan|ideas?|advice|pack\w*|day \d+)\b")
 _SCHEDULE = re.compile(
     r"\b(?:open(?:s|ing|ed)?|clos(?:es|ing|ed|e)|departs?|departure|departing|leaves|leaving at|"
@@ -51,7 +53,11 @@ def advice_from(text: Text, at: int) -> int | None:
     sentence, above, planned = text.folded[start:end], line.parent, False
     while above and line.kind == "item" and not planned:
         planned, above = bool(_PLAN.search(fold(text.raw[above.start : above.end]))), above.parent
-    if planned or _asks(sentence) or _SLOT.match(text.folded, line.start, line.end):
+    if (
+        (planned and not _DESCRIBES.match(sentence))
+        or _asks(sentence)
+        or _SLOT.match(text.folded, line.start, line.end)
+    ):
         return start
     found = _IMPERATIVE.search(sentence) or _SUGGESTS.search(sentence)
     return start + found.start() if found else None

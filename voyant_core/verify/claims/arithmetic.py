@@ -153,7 +153,9 @@ class Arithmetic:
             return term, True
         if value.kind == "price" and _EACH.search(self._words(link)):
             counts = named | self.derivations.multipliers
-            for term, n, m in product(terms + once, counts, counts | {1}):
+            line = self.text.line(link.start)
+            own = [Term(_amount(o), o.fact) for o in stated if self.text.line(o.start) is line]
+            for term, n, m in product(own[:_NEIGHBOURS] + once, counts, counts | {1}):
                 if abs(term.amount / n / m - amount) <= value.step / 2:
                     return term, False
         return None

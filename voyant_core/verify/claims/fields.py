@@ -17,7 +17,7 @@ from voyant_core.verify.claims.value import Value
 
 _PLAIN_NUMBER = re.compile(r"-?\d{1,18}(?:\.\d{1,18})?(?:e-\d\d?)?")
 _NUMBERS = re.compile(r"-?\d{1,9}(?:, -?\d{1,9})+")
-_PROSE_KEYS = wordset("text snippet description note clause quote content data")
+_PROSE_KEYS = wordset("text snippet description note notes clause quote content data")
 _LONGEST_NAME = 24
 _KEY_UNITS = {name: name for name in UNITS} | {
     "pct": "percent",

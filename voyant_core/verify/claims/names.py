@@ -8,6 +8,7 @@ from dataclasses import replace
 from voyant_core.language.letters import words_of
 from voyant_core.verify.claims import airports, lexicon
 from voyant_core.verify.claims.fields import Field
+from voyant_core.verify.claims.layout import Line
 from voyant_core.verify.claims.link import Link
 from voyant_core.verify.claims.text import Break, Text, Word, singular
 from voyant_core.verify.claims.topics import stems
@@ -105,12 +106,20 @@ class Names:
         """Capitalised names that are a short form of a field, or that nobody gave."""
         owner = {at: link for link in taken for at in range(link.start, link.end)}
         links = []
+        led = {_leads(link.start, text) for link in taken if _is_listed(link)} - {None}
+        detailed = {text.line(k.start) for k in taken if k.kind == "price" and k.matches}
+        detailed -= {text.line(link.start) for link in taken if _is_listed(link)}
         for run in _capitalised(text, owner):
+            line = text.line(run[0].start)
             inside = [owner[word.start] for word in run if word.start in owner]
             if len(inside) == len(run) or any(map(_is_listed, inside)):
                 continue
             if fields := self._short_for(run):
-                links.append(_supported(run, fields, "short for this name"))
+                # The column `Rain` is not short for `light rain`.
+                if line.kind != "header" or any(map(identifies, fields)):
+                    links.append(_supported(run, fields, "short for this name"))
+            elif line in detailed and _leads(run[0].start, text) in led and self._is_strange(run):
+                links.append(Link(run[0].start, run[-1].end, "listing"))
             elif self._is_new(run, text):
                 links.append(self._at_an_airport(run) or self._unknown(run))
         if self._listed and not links and not any(map(_is_listed, taken)):
@@ -211,6 +220,11 @@ class Names:
             for word in telling
         )
 
+    def _is_strange(self, run: list[Word]) -> bool:
+        """Several words, and none of them one that a label such as `Best Total` would have."""
+        words = {singular(word.text) for word in run} - lexicon.PARTICLES
+        return len(words) > 1 and not words & (self._known | lexicon.ORDINARY)
+
     def _unknown(self, run: list[Word]) -> Link:
         words = {singular(word.text) for word in run}
         listing = self._listed and len(run) > 1 and words & lexicon.PLACE_TYPES
@@ -224,6 +238,12 @@ class Names:
             words = {singular(word) for word in words_of(found[1])}
             if len(words) > 1 and words - self._known - lexicon.ORDINARY:
                 yield Link(*found.span(1), "name")
+
+
+def _leads(at: int, text: Text) -> tuple[Line | None] | None:
+    """What the item or row stands under, if it begins at `at`."""
+    line = text.line(at)
+    return (line.parent,) if line.kind != "text" and not text.between(line.start, at) else None
 
 
 def _is_listed(link: Link) -> bool:

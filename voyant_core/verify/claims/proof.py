@@ -47,7 +47,7 @@ class Proof:
         self.text, self.links, self.sums = text, links, sums
         self.stated: dict[Fact | None, set[Line]] = defaultdict(set)
         for link in links:
-            if link.status == "supported" and not link.own:
+            if link.value and link.status == "supported" and not link.own:
                 self.stated[link.fact].add(text.line(link.start))
         self.names = {
             at for link in links if link.matches or link.value for at in range(link.start, link.end)
