@@ -100,6 +100,8 @@ PAIRS = [
     (STAYS, "| Hotel | Stars | Total |\n|---|---|---|\n| Pension Lieve | {★★|★★★★} | €312 |\n| Hotel Korenlei | ★★★★ | €640 |"),
     (COUNTRY, "| Item | Detail |\n|---|---|\n| Capital | {Tokyo|Osaka} |\n| Voltage | 100 V |"),
     (WEATHER + OSLO, "| City | High |\n|---|---|\n| Lisbon | 21°C |\n| Oslo | {3|21}°C |"),
+    (FLIGHTS, "| Airline | Departs | Arrives |\n|---|---|---|\n| Ryanair | 06:25 | {10:05|22:20} |"),
+    (FLIGHTS, "| Departs | Price |\n|---|---|\n| 14:05 | €{142|1,210} |"),
     # Headings, lists and labels
     (FARES, "### 1. United UA177\n- **Departs:** 15:45\n- **Price:** ${1,040|830}\n\n### 2. Lufthansa LH447\n- **Price:** $830"),
     (FARES, "1. **Condor**\n   - Stops: {2|1}\n   - Fare: $695\n2. **Lufthansa**\n   - Stops: 1"),
@@ -202,6 +204,7 @@ def test_the_right_reply_passes_and_its_twin_fails(evidence, written):
         (HOTELS, "Casa do Rio 22 is €420. A taxi there costs €15.", "€15"),
         (FLIGHTS, "TAP is €142, and the seat fee is €30.", "€30"),
         (facts("Duffel", args={"max_price": 500}, no_data="none"), "The fare is $450.", "$450"),
+        (FARES, "United costs $500 more.", "$500"),
         (ACCOUNT, "Mia, your trip to Reno is booked.", "Reno"),
     ],
 )

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from functools import cached_property
 from itertools import accumulate, combinations, pairwise, permutations, product, takewhile
 from math import prod
@@ -186,7 +186,9 @@ class Arithmetic:
             yield from self._shares(around)
         if value.kind != "temperature":
             yield from self._runs(link, stated, bool(total))
-        counts = self.derivations.multipliers | self._counts(link, around)
+        counts: Set[float] = self.derivations.multipliers | self._counts(link, around)
+        if value.basis == "night" and not total:
+            counts = self.derivations.nights or counts
         for term in terms if value.kind == "price" else ():
             basis = term.field.values[0].basis if term.field else ""
             if term.how and (total or _DIFFERENCE.search(words) or not stated):

@@ -15,7 +15,6 @@ from voyant_core.verify.claims.topics import stems
 from voyant_core.verify.claims.tree import members
 
 _MOST_CANDIDATES = 64
-_OUTVOTED_BY = 3
 
 
 class Binder:
@@ -29,12 +28,9 @@ class Binder:
 
     def bind(self, passage: Passage) -> None:
         disagreeing = [self._disagreeing(link) for link in passage.links]
-        anchors = passage.anchors
-        if passage.laid_out and (outvoted := self._outvoted(passage)):
-            anchors = [outvoted]
         for link in passage.links:
             self._hold_to_its_label(link)
-            columns, rows = self._place(link, passage, anchors)
+            columns, rows = self._place(link, passage)
             if not rows or not (link.bound or self.text.line(link.start).cells):
                 continue
             if self._names_one(passage, columns) and rows & union(disagreeing):
@@ -74,26 +70,10 @@ class Binder:
         reach = self.reach(link)
         return self.records.within(reach.columns) & ~reach.rows if reach.rows else 0
 
-    def _outvoted(self, passage: Passage) -> Reach | None:
-        """The record that all else in a row or item points at, if its one name does not."""
-        named = [link for link in passage.links if link.anchor and link.kind != "date"]
-        others = [r for link in passage.links if link not in named and (r := self.reach(link)).rows]
-        if len(named) != 1 or len(others) < _OUTVOTED_BY:
-            return None
-        name = self.reach(named[0])
-        rows = self.records.holders(self._columns_of_kind(named[0]) | name.columns)
-        for reach in others:
-            rows &= reach.rows
-        fitting = sum(bool(reach.rows & name.rows) for reach in others)
-        clear = rows and not rows & name.rows and fitting < len(others) - 1
-        return Reach(rows, rows, name.columns) if clear else None
-
-    def _place(
-        self, link: Link, passage: Passage, anchors: list[Reach]
-    ) -> tuple[frozenset[str], int]:
+    def _place(self, link: Link, passage: Passage) -> tuple[frozenset[str], int]:
         """The columns that a link reports and the records that it is about, if the text says."""
         above = [] if passage.numbered else [a for p in passage.above for a in self._context(p)]
-        anchors = [*anchors, *above]
+        anchors = [*passage.anchors, *above]
         tries = [self._labelled(link), self.reach(link).columns]
         if passage.laid_out:
             # With no name to go by, a row or an item is about whatever it begins with.

@@ -24,7 +24,8 @@ NEW_SUBJECT = re.compile(
     r"(?:prices|fares)(?!:)|(?:cheap|earli|lat|fast|short|warm|cool|cold|hott|wett|dri|high|low|windi)est)\b"
 )
 _COMPARISON = re.compile(
-    r"\b(?:than|compared|unlike|except|instead of|vs|as much as|(?<=\d )(?:above|below))\b"
+    r"\b(?:than|compared|unlike|except|instead of|vs|as much as|twice|"
+    r"(?:double|half)(?! room| bed| board|-)|(?<=\d )(?:above|below))\b"
 )
 _THROUGH = re.compile(r"\W*(?:-|to|through|until|till)\W*")
 _LIST = re.compile(r"(?:\W|\b(?:and|or|to)\b)*")
@@ -63,7 +64,7 @@ class Cutter:
                 if ends and text.line(a.start).kind == "text":
                     a.bound = b.bound = False
         blocks = list(self._blocks([link for link in links if self._usable(link)]))
-        for line, parts in _with_their_items(blocks):
+        for line, parts in blocks:
             made = [self._passage(part, line) for part in parts]
             for passage in made:
                 above = line.parent
@@ -224,16 +225,3 @@ class Cutter:
             if left.matches and right.matches and not line.cells and self._repeats(left, right):
                 passage.plural |= self.reach(left).columns == self.reach(right).columns
         return passage
-
-
-def _with_their_items(blocks: list[Block]) -> Iterator[Block]:
-    """An item that names no record is about the one that the lines under it all describe."""
-    below: dict[Line | None, list[list[Link]]] = defaultdict(list)
-    for line, parts in blocks:
-        below[line.parent] += parts
-    for line, parts in blocks:
-        nameless = all(link.kind == "date" or not link.anchor for link in parts[0])
-        if line.kind == "item" and nameless and len(parts) == len(below[line]) == 1:
-            below[line][0][:0] = parts[0]
-        else:
-            yield line, parts

@@ -153,13 +153,13 @@ class Linker:
         if term and term.field and value.basis == "night" and term.how.startswith("divided"):
             # A rate for the night is the rate of the record whose total gives it.
             totals = [e.field for e in peers if e.field.fact.value == term.field.fact.value]
-            stated = [o for o in arithmetic.figures[:64] if o.kind == "price" and o.matches]
+            prices = [o for o in arithmetic.figures[:64] if o.kind == "price" and o.matches]
             line = text.line(link.start)
-            beside = [f for o in stated if text.line(o.start) is line for f in o.matches]
+            beside = [f for o in prices if text.line(o.start) is line for f in o.matches]
             columns = {field.column for field in beside if line.kind != "text"}
             if term.field.column in columns and set(totals).isdisjoint(beside):
                 return None
-            link.matches = [] if any(term.field in o.matches for o in stated) else totals
+            link.matches = [] if any(term.field in o.matches for o in prices) else totals
         return (term.fact, term.how) if term else None
 
 

@@ -61,8 +61,12 @@ def skies(text: Text, fields: Sequence[Field]) -> Iterator[Link]:
         denied = bool(_DENIED.search(before) or (likely and likely[1]))
         allowed = _SKIES[str(found.lastgroup)][1]
         fitting = [f for f in summaries if bool(re.search(allowed, f.text.folded)) != denied]
-        link = Link(*found.span(), "sky", matches=fitting)
-        link.bound = not _arguable(str(found.lastgroup), denied, fields)
+        if found.lastgroup == "rain" and not denied:
+            wet = {field.node for field in fields if _is_wet(field)}
+            fitting += [f for f in summaries if f.node in wet]
+        # A partly cloudy day is fairly "not sunny".
+        arguable = denied and found.lastgroup in ("clear", "cloudy", "dry")
+        link = Link(*found.span(), "sky", matches=fitting, bound=not arguable)
         if fitting:
             yield link.support(fitting[0].fact, "same weather")
         elif link.bound:
@@ -70,12 +74,10 @@ def skies(text: Text, fields: Sequence[Field]) -> Iterator[Link]:
             yield link
 
 
-def _arguable(sky: str, denied: bool, fields: Sequence[Field]) -> bool:
-    """A partly cloudy day is fairly "not sunny", and a likely shower "rainy" under any summary."""
-    if denied:
-        return sky in ("clear", "cloudy", "dry")
-    values = (value for field in fields for value in field.values if "rain" in value.topics)
-    return sky == "rain" and any(
+def _is_wet(field: Field) -> bool:
+    """A likely shower makes a day "rainy" under any summary."""
+    return any(
         value.amounts and value.amounts[0] >= (50 if value.kind == "percent" else 1)
-        for value in values
+        for value in field.values
+        if "rain" in value.topics
     )
