@@ -10,7 +10,7 @@ _MOST_BYTES = 2e9
 
 
 def system_prompt(messages: list[dict[str, Any]]) -> str:
-    """The part of a request that may be kept. What a traveller wrote never is."""
+    """The part of a request that may be kept. What a user wrote never is."""
     return str(messages[0]["content"]) if messages[0]["role"] == "system" else ""
 
 
