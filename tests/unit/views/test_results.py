@@ -69,3 +69,11 @@ def test_a_mutation_has_a_chart_for_each_kind():
     html = result._repr_html_()
     assert f"caught {result.caught.hits} of {result.caught.total}" in html
     assert html.count("<svg") == len(result.by_kind) + len(result.by_rewording)
+
+
+def test_advice_names_the_run_and_the_largest_cause(model, workspace):
+    write_suite(workspace, count=2)
+    model.usual["plan"] = plan("system", [])
+    voyant.run_golden()
+    html = voyant.advise()._repr_html_()
+    assert "0 of 2 conversations passed" in html and "Wrongly routed to system" in html

@@ -46,7 +46,9 @@ class EarlyStop(Record):
     def savings(self) -> str:
         calls = f"Live model calls: {sum(self.calls.values()):,} made"
         if self.played == self.conversations:
-            return f"Every conversation was played. {calls}."
+            sure = self.looks[-1].pairs if self.finding else self.played
+            settled = f", and {sure:,} of them settled it" * (sure < self.played)
+            return f"Every conversation was played{settled}. {calls}."
         played = f"Stopped after {self.played:,} of {self.conversations:,} conversations"
         return f"{played}. {calls}{f', about {self.saved:,} saved' * bool(self.saved)}."
 

@@ -69,12 +69,13 @@ class History:
         self.rows = store.rows(f"{RUNS} ORDER BY started_at DESC")
         self._versions = {r["hash"]: r["version"] for r in store.rows("FROM prompts")}
         self._first = {_hashes(row): row["started_at"] for row in self.rows}
-        self._folders = {_hashes(row): row["folder"] for row in self.rows if row["folder"]}
         self._loaded: dict[str, Results] = {}
         if run:
             self.rows = [
                 r for r in self.rows if r["started_at"] <= run["started_at"] or self._with(r)
             ]
+        # Prompts that have moved go by their latest folder.
+        self._folders = {_hashes(row): row["folder"] for row in self.rows[::-1] if row["folder"]}
 
     def title(self, meta_agent: str | None, verify: str, model: str) -> str:
         if meta_agent is None:
