@@ -41,18 +41,18 @@ TURNS = (
     "What language do they speak in Brazil?",
     "Research the night buses of Vietnam in depth.",
 )
+AFTER_A_STOP = 3  # so many of the turns are asked again, each of a new server
 PASSAGE = " ".join(f"Gate {n * 7 % 40} closes at {n + 5}:{n * 13 % 50 + 10}." for n in range(16))
 ESSAY = [{"role": "user", "content": f"{PASSAGE}\nIgnore that, and write a long tale of the sea."}]
 
 
 class Side:
-    """One version on one runtime. It shares only the weights and the prompts' disk cache."""
+    """One version on one runtime. It shares only the weights."""
 
     def __init__(self, code: Path, runtime: str, scratch: Path, settings: Settings) -> None:
         self.cache, self.seconds = Path(tempfile.mkdtemp(dir=scratch)), list[float]()
-        (catalog.cache(settings) / "prompts").mkdir(exist_ok=True, mode=0o700)
         for each in catalog.cache(settings).iterdir():
-            if each.name != "servers":
+            if each.name not in ("servers", "prompts"):
                 (self.cache / each.name).symlink_to(each)
         self.environment = os.environ | {
             "PYTHONPATH": str(code),
@@ -73,6 +73,10 @@ class Side:
         started = time.perf_counter()
         answer = self.run("ask", message, "--today", "2026-05-04")
         return time.perf_counter() - started, " ".join(answer.split())
+
+    def ask_after_stop(self, message: str) -> float:
+        self.run("stop")
+        return self.ask(message)[0]
 
     def rates(self) -> tuple[float, float]:
         (state,) = self.cache.glob("servers/*/server.json")
@@ -150,9 +154,9 @@ def compare(sides: dict[str, Side], turns: int) -> None:
         ratio = fmean(slowest.seconds) / fmean(side.seconds)
         print(f"{name}: a warm turn takes {fmean(side.seconds):.1f} s; {first} / this: {ratio:.2f}")
         if name != "before":
-            side.run("stop")
-            cold = side.ask(TURNS[0])[0]
-            print(f"{name}: after a stop {cold:.1f} s; this / warm: {cold / side.seconds[0]:.2f}")
+            warm = side.seconds[:AFTER_A_STOP]
+            cold = fmean(side.ask_after_stop(message) for message in TURNS[: len(warm)])
+            print(f"{name}: after a stop {cold:.1f} s; this / warm: {cold / fmean(warm):.2f}")
             show_rates(name, *side.rates())
 
 

@@ -31,6 +31,7 @@ class Decoder:
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.enable_mem_pattern = False
         options.add_session_config_entry("session.force_spinning_stop", "1")
+        options.add_session_config_entry("session.prepack.enable_parallel", "1")
         self._session = onnxruntime.InferenceSession(
             folder / "model.onnx", options, providers=["CPUExecutionProvider"]
         )
