@@ -51,8 +51,8 @@ class Side:
 
     def __init__(self, code: Path, runtime: str, scratch: Path, settings: Settings) -> None:
         self.cache, self.seconds = Path(tempfile.mkdtemp(dir=scratch)), list[float]()
-        for each in catalog.cache(settings).iterdir():
-            if each.name not in ("servers", "prompts"):
+        for each in catalog.cache(settings).glob(f"{catalog.find(settings.model).name}.*"):
+            if each.suffix != ".lock":
                 (self.cache / each.name).symlink_to(each)
         self.environment = os.environ | {
             "PYTHONPATH": str(code),
