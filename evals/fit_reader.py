@@ -4,7 +4,8 @@
 
 Rows need `spans` that mark the unsupported text. The weights are a logistic regression on
 sentences. The threshold is the one with the best balanced accuracy on replies, averaged over its
-neighbours, since few replies decide it. `--scores` keeps the model's answers for the next run.
+neighbours, since few replies decide it, among those that fail at most a quarter of right replies.
+`--scores` keeps the model's answers for the next run.
 """
 
 import shelve
@@ -25,6 +26,7 @@ from voyant_core.verify.reader.doubting import Reading, chance, readings
 
 THRESHOLDS = np.arange(0.02, 0.6, 0.01)
 NEIGHBOURS = 7
+MOST_FALSE_ALARMS = 0.25
 
 
 def fitted(sentences: list[tuple[Reading, bool]]) -> list[float]:
@@ -70,10 +72,13 @@ def main(file: Path, source: str, scores: Path) -> None:
     worst[[code_verdict(found) == "fail" for found in claims]] = 1
     wrong = np.array([row.label == "ungrounded" for row in rows])
     accuracy = [((worst[wrong] > t).mean() + (worst[~wrong] <= t).mean()) / 2 for t in THRESHOLDS]
-    best = int(np.convolve(accuracy, np.ones(NEIGHBOURS), "same").argmax())
+    alarms = np.array([(worst[~wrong] > t).mean() for t in THRESHOLDS])
+    smoothed = np.convolve(accuracy, np.ones(NEIGHBOURS), "same")
+    best = int((smoothed * (alarms <= MOST_FALSE_ALARMS)).argmax())
     click.echo(f"{len(rows)} replies, {len(sentences)} sentences read")
     click.echo(f"WEIGHTS = {tuple(weights)}\nTHRESHOLD = {THRESHOLDS[best]:.2f}")
     click.echo(f"Balanced accuracy on these replies: {accuracy[best]:.1%}")
+    click.echo(f"False alarms on these replies: {alarms[best]:.1%}")
 
 
 if __name__ == "__main__":

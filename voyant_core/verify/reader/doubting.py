@@ -16,8 +16,8 @@ from voyant_core.verify.reader.premises import Premises
 
 # A logistic model on `Reading.signs`, and the chance above which a sentence is doubted.
 # `evals/fit_reader.py` fits both.
-WEIGHTS = (-3.34, 0.4, 0.79, 1.61)
-THRESHOLD = 0.21
+WEIGHTS = (-3.22, 0.43, 0.71, 1.57)
+THRESHOLD = 0.18
 
 _SURE = 0.9
 _FEWEST_NEW_WORDS = 2
