@@ -50,7 +50,7 @@ class Side:
     """One version on one runtime. It shares only the weights."""
 
     def __init__(self, code: Path, runtime: str, scratch: Path, settings: Settings) -> None:
-        self.cache, self.seconds = Path(tempfile.mkdtemp(dir=scratch)), list[float]()
+        self.cache, self.seconds = Path(tempfile.mkdtemp(dir=scratch)), dict[str, float]()
         for each in catalog.cache(settings).glob(f"{catalog.find(settings.model).name}.*"):
             if each.suffix != ".lock":
                 (self.cache / each.name).symlink_to(each)
@@ -145,18 +145,25 @@ def compare(sides: dict[str, Side], turns: int) -> None:
         for message in WARM_UP:
             side.ask(message)
     for message in TURNS[:turns]:
-        for name, side in sides.items():
-            seconds, answer = side.ask(message)
-            side.seconds.append(seconds)
+        try:
+            asked = {name: side.ask(message) for name, side in sides.items()}
+        except subprocess.CalledProcessError:
+            print(f"Left out on every side, since it failed on one: {message}", flush=True)
+            continue
+        for name, (seconds, answer) in asked.items():
+            sides[name].seconds[message] = seconds
             print(f"{seconds:6.1f} s  {name:9}  {message}  {answer}", flush=True)
     first, slowest = next(iter(sides.items()))
     for name, side in sides.items():
-        ratio = fmean(slowest.seconds) / fmean(side.seconds)
-        print(f"{name}: a warm turn takes {fmean(side.seconds):.1f} s; {first} / this: {ratio:.2f}")
+        mean = fmean(side.seconds.values())
+        ratio = fmean(slowest.seconds.values()) / mean
+        print(f"{name}: {len(side.seconds)} warm turns take {mean:.1f} s each", end="; ")
+        print(f"{first} / this: {ratio:.2f}")
         if name != "before":
-            warm = side.seconds[:AFTER_A_STOP]
-            cold = fmean(side.ask_after_stop(message) for message in TURNS[: len(warm)])
-            print(f"{name}: after a stop {cold:.1f} s; this / warm: {cold / fmean(warm):.2f}")
+            again = list(side.seconds)[:AFTER_A_STOP]
+            cold = fmean(side.ask_after_stop(message) for message in again)
+            warm = fmean(side.seconds[message] for message in again)
+            print(f"{name}: after a stop {cold:.1f} s against {warm:.1f} s warm: {cold / warm:.2f}")
             show_rates(name, *side.rates())
 
 
