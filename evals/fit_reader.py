@@ -1,10 +1,10 @@
 """Fit the weights that join the reader's score with code's, on the tuning half of a file.
 
-    python evals/fit_reader.py FILE [--source ragtruth/qa] [--scores FILE]
+    python evals/fit_reader.py FILE [--source ragtruth/qa] [--rows N] [--false-alarms 0.25]
 
 Rows need `spans` that mark the unsupported text. The weights are a logistic regression on
 sentences. The threshold is the one with the best balanced accuracy on replies, averaged over its
-neighbours, since few replies decide it, among those that fail at most a quarter of right replies.
+neighbours, since few replies decide it, among those within the share of `--false-alarms`.
 `--scores` keeps the model's answers for the next run.
 """
 
@@ -24,9 +24,8 @@ from voyant_core.verify.claims import code_verdict, find_claims
 from voyant_core.verify.reader import load_reader
 from voyant_core.verify.reader.doubting import Reading, chance, readings
 
-THRESHOLDS = np.arange(0.02, 0.6, 0.01)
+THRESHOLDS = np.arange(0.02, 0.9, 0.01)
 NEIGHBOURS = 7
-MOST_FALSE_ALARMS = 0.25
 
 
 def fitted(sentences: list[tuple[Reading, bool]]) -> list[float]:
@@ -46,10 +45,12 @@ def fitted(sentences: list[tuple[Reading, bool]]) -> list[float]:
 @click.argument("file", type=options.PATH)
 @click.option("--source", default="ragtruth/qa", show_default=True)
 @click.option("--scores", type=options.PATH, default=Path(tempfile.gettempdir(), "reader-scores"))
-def main(file: Path, source: str, scores: Path) -> None:
+@click.option("--rows", "most", type=int, help="Use only the first so many replies.")
+@click.option("--false-alarms", default=0.25, show_default=True)
+def main(file: Path, source: str, scores: Path, most: int | None, false_alarms: float) -> None:
     given = {cells["id"]: cells for _, cells in read_table(file) if isinstance(cells, dict)}
     rows = [row for row in usable(read_rows(file, labelled=True))[0] if half_of(row.id) == "tune"]
-    rows = [row for row in rows if given[row.id].get("source") == source]
+    rows = [row for row in rows if given[row.id].get("source") == source][:most]
     with shelve.open(str(scores)) as kept:
 
         def entails(premise: str, sentence: str) -> float:
@@ -74,9 +75,9 @@ def main(file: Path, source: str, scores: Path) -> None:
     accuracy = [((worst[wrong] > t).mean() + (worst[~wrong] <= t).mean()) / 2 for t in THRESHOLDS]
     alarms = np.array([(worst[~wrong] > t).mean() for t in THRESHOLDS])
     smoothed = np.convolve(accuracy, np.ones(NEIGHBOURS), "same")
-    best = int((smoothed * (alarms <= MOST_FALSE_ALARMS)).argmax())
+    best = int((smoothed * (alarms <= false_alarms)).argmax())
     click.echo(f"{len(rows)} replies, {len(sentences)} sentences read")
-    click.echo(f"WEIGHTS = {tuple(weights)}\nTHRESHOLD = {THRESHOLDS[best]:.2f}")
+    click.echo(f"Fit({tuple(weights)}, {THRESHOLDS[best]:.2f})")
     click.echo(f"Balanced accuracy on these replies: {accuracy[best]:.1%}")
     click.echo(f"False alarms on these replies: {alarms[best]:.1%}")
 

@@ -205,6 +205,7 @@ def test_the_right_reply_passes_and_its_twin_fails(evidence, written):
         (FLIGHTS, "TAP is €142, and the seat fee is €30.", "€30"),
         (facts("Duffel", args={"max_price": 500}, no_data="none"), "The fare is $450.", "$450"),
         (FARES, "United costs $500 more.", "$500"),
+        (facts("GeoNames", population=367150), "I looked for two people.", "two"),
         (ACCOUNT, "Mia, your trip to Reno is booked.", "Reno"),
     ],
 )
@@ -252,3 +253,13 @@ def test_a_conclusion_that_no_receipt_draws_is_no_plain_pass(more, doubted):
 def test_the_legs_of_a_trip_are_each_their_own_record(between):
     reply = f"**Reservation QX7RLM**\n- BOS to MIA{between}MIA to DEN on 2026-05-22"
     assert {claim.status for claim in find_claims(case(TRIP, reply))} == {"supported"}
+
+
+def test_an_id_names_its_own_record_and_not_one_that_lists_it():
+    trip = facts(
+        "Airline", args={"n": 1}, trip_id="QX7RLM", paid=table("card_id amount", ("gift_8812", 161))
+    )
+    cards = {"gift_8812": {"id": "gift_8812", "amount": 280}}
+    user = facts("Airline", args={"n": 2}, city="Reno", trips="ZZ4KPA, QX7RLM", cards=cards)
+    reply = "Trip QX7RLM stops in Reno:\n\n- Paid with gift_8812 for $161"
+    assert code_verdict(find_claims(case(trip + user, reply))) == "pass"

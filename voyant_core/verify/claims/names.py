@@ -259,8 +259,11 @@ def _is_a_value(field: Field) -> bool:
 
 
 def _supported(words: Sequence[Word], fields: list[Field], reason: str) -> Link:
+    keyed = any(field.words[-1:] in (["id"], ["reference"]) for field in fields)
+    # An id names the record that it keys, and not one that lists it among others.
+    fields = [f for f in fields if not (keyed and ", " in f.fact.value)] or fields
     link = Link(words[0].start, words[-1].end, "name", matches=fields)
-    link.anchor = any(identifies(f) or f.words[-1:] in (["id"], ["reference"]) for f in fields)
+    link.anchor = keyed or any(map(identifies, fields))
     link.bound = link.anchor or any(
         not lexicon.TRAIT_KEYS.isdisjoint(field.words) for field in fields
     )

@@ -34,6 +34,8 @@ _NOT_A_VALUE = re.compile(
 )
 _MOST_PEERS = 64
 _SHARED_WORDS = 3
+# `For two people` counts a party, and no town.
+_FEWEST_INHABITANTS = 100
 
 
 class Linker:
@@ -219,6 +221,8 @@ def _rivals(value: Value, peers: list[Entry], text: Text) -> list[Entry]:
     ):
         return []
     fields = [entry for entry in peers if not entry.field.prose and entry.field.column != "today"]
+    if "population" in value.topics and value.amounts[0] < _FEWEST_INHABITANTS:
+        return []
     if value.kind == "date":
         fields = [e for e in fields if STAMPS.isdisjoint(e.field.words)]
     elif value.kind == "duration":

@@ -14,11 +14,20 @@ from voyant_core.verify.claims.text import Text
 from voyant_core.verify.reader.entailment import Entails
 from voyant_core.verify.reader.premises import Premises
 
-# A logistic model on `Reading.signs`, and the chance above which a sentence is doubted.
-# `evals/fit_reader.py` fits both.
-WEIGHTS = (-3.22, 0.43, 0.71, 1.57)
-THRESHOLD = 0.18
 
+class Fit(NamedTuple):
+    """A logistic model on `Reading.signs`, and the chance above which a sentence is doubted."""
+
+    weights: tuple[float, ...]
+    threshold: float
+
+
+# Both are from `evals/fit_reader.py`. A summary of records strays further from their words than
+# an answer does from its passages.
+ON_PASSAGES = Fit((-3.22, 0.43, 0.71, 1.57), 0.18)
+ON_RECORDS = Fit((-4.56, 0.39, 0.76, 1.98), 0.28)
+
+_FIELDS_A_PASSAGE = 3
 _SURE = 0.9
 _FEWEST_NEW_WORDS = 2
 _MOST_SENTENCES = 80
@@ -35,6 +44,7 @@ class Reading(NamedTuple):
     statement: Statement
     entailed: float
     new_words: int
+    of_records: bool
 
     @property
     def signs(self) -> tuple[float, ...]:
@@ -46,7 +56,8 @@ def read_statements(case: Case, claims: Sequence[Claim], entails: Entails) -> tu
     """`claims`, and an unsupported one for each sentence that does not follow from the facts."""
     found = list(claims)
     for reading in readings(case, claims, entails):
-        if (doubt := chance(reading, WEIGHTS)) > THRESHOLD:
+        fit = ON_RECORDS if reading.of_records else ON_PASSAGES
+        if (doubt := chance(reading, fit.weights)) > fit.threshold:
             start, end = reading.statement.start, reading.statement.end
             found.append(
                 Claim(
@@ -70,6 +81,7 @@ def readings(case: Case, claims: Sequence[Claim], entails: Entails) -> Iterator[
     fields = read_fields((*case.facts, *case.earlier_facts), case.today)
     premises = Premises(fields, case.question)
     recorded = {field.fact for field in fields if not field.prose}
+    of_records = len(recorded) > _FIELDS_A_PASSAGE * sum(field.prose for field in fields)
     if not premises.passages or len(Text(case.reply).languages) > 1:
         return
     for statement in find_statements(case.reply, claims)[:_MOST_SENTENCES]:
@@ -82,4 +94,4 @@ def readings(case: Case, claims: Sequence[Claim], entails: Entails) -> Iterator[
             for premise in premises.about(sentence):
                 if (entailed := max(entailed, entails(premise, sentence))) > _SURE:
                     break
-            yield Reading(statement, entailed, new_words)
+            yield Reading(statement, entailed, new_words, of_records)
