@@ -4,7 +4,7 @@
 
 Each side has a server of its own, and the sides take each turn one after the other. A turn is one
 `voyant ask`, in a new process, with the tools offline. CHECKOUT is another version of Voyant.
-Run it on an idle machine: on two cores it takes half an hour.
+Run it on an idle machine: on two cores it takes twenty minutes.
 """
 
 import argparse
