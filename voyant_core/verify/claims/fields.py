@@ -19,6 +19,7 @@ _PLAIN_NUMBER = re.compile(r"-?\d{1,18}(?:\.\d{1,18})?(?:e-\d\d?)?")
 _NUMBERS = re.compile(r"-?\d{1,9}(?:, -?\d{1,9})+")
 _PROSE_KEYS = wordset("text snippet description note notes clause quote content data")
 _LONGEST_NAME = 24
+_WORTH_KEEPING = range(1000, 50_000)
 _KEY_UNITS = {name: name for name in UNITS} | {
     "pct": "percent",
     "chance": "percent",
@@ -71,9 +72,17 @@ def read_fields(facts: Sequence[Fact], today: dt.date | None) -> list[Field]:
         for fact in receipt:
             if not fact.key.startswith("units."):
                 node, column, name = tree.place(number, fact.key)
-                made = Field(fact, node, column, name, _read_key(column)[0], text_of(fact.value))
-                fields.append(_filled(made, siblings, values_of))
+                kept = len(fact.value) in _WORTH_KEEPING
+                text = _passage(fact.value) if kept else text_of(fact.value)
+                made = Field(fact, node, column, name, _read_key(column)[0], text)
+                read = partial(_passage_values, today=today) if kept else values_of
+                fields.append(_filled(made, siblings, read))
     return fields
+
+
+# A policy or a page comes again with every turn of a conversation.
+_passage = lru_cache(16)(partial(Text, markdown=False))
+_passage_values = lru_cache(16)(scan)
 
 
 def _receipts(facts: Sequence[Fact]) -> Iterator[list[Fact]]:
