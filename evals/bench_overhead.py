@@ -132,6 +132,9 @@ def main() -> None:
             sys.exit(f"{name} should have made {calls} calls")
 
     with tempfile.TemporaryDirectory() as scratch:
+        # Untimed, so that the first harness does not pay for reading the libraries from disk.
+        measure(voyant, small := workspace(Path(scratch, "warm"), 1), model)
+        measure([str(PEERS), "bare", "1", "1"], small, model)
         folder = workspace(Path(scratch, "usual"), count)
         run("voyant", voyant, folder, 3 * count)
         run("voyant again", voyant, folder, 0)

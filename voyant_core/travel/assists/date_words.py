@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 
 from voyant_core.language.dates import (
     DAY,
@@ -108,12 +108,12 @@ def read_dates(
 
 
 def count_dates(message: str, today: dt.date) -> int:
-    return len(list(_scan(" ".join(message.lower().split()), today)))
+    return len(_scan(" ".join(message.lower().split()), today))
 
 
 def without_dates(message: str, today: dt.date) -> str:
     text = " ".join(message.lower().split())
-    for item in list(_scan(text, today)):
+    for item in _scan(text, today):
         text = text.replace(item.words, "#")
     return text
 
@@ -140,7 +140,12 @@ def _stretches(text: str) -> Iterator[tuple[int, int, Reader, object]]:
         text = pattern.sub(lambda match: "#" * len(match[0]), text)
 
 
-def _scan(text: str, today: dt.date) -> Iterator[_Found]:
+@lru_cache(maxsize=256)  # several assists read each message
+def _scan(text: str, today: dt.date) -> tuple[_Found, ...]:
+    return tuple(_meant(text, today))
+
+
+def _meant(text: str, today: dt.date) -> Iterator[_Found]:
     found: list[_Found] = []
     for start, end, read, kind in _stretches(text):
         shift = _SHIFT.search(text[:start])

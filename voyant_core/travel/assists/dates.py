@@ -57,7 +57,7 @@ def _dated(call: ToolCall, today: dt.date) -> ToolCall:
     """The call with "Friday" as a date."""
     args = {name: value for name, value in call.args.items() if name not in _NAMES}
     for name in _NAMES:
-        if day := date_words.read_dates(str(call.args.get(name, "")), today)[0]:
+        if name in call.args and (day := date_words.read_dates(str(call.args[name]), today)[0]):
             args[name] = day.isoformat()
     return call.model_copy(update={"args": args})
 
