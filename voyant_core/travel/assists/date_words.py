@@ -86,7 +86,7 @@ def read_dates(
     holds the words that the planner took for the date, and settles which of two is meant.
     A weekday is the next such day; "next Friday" is never today. `05/06` is left unread.
     """
-    text = " ".join(message.lower().split())
+    text = _plain(message)
     found = sorted(_scan(text, today), key=lambda item: item.is_return)
     if len(found) > 1 and hint and not found[-1].is_return:
         between = text[found[0].end : found[1].start]
@@ -108,11 +108,11 @@ def read_dates(
 
 
 def count_dates(message: str, today: dt.date) -> int:
-    return len(_scan(" ".join(message.lower().split()), today))
+    return len(_scan(_plain(message), today))
 
 
 def without_dates(message: str, today: dt.date) -> str:
-    text = " ".join(message.lower().split())
+    text = _plain(message)
     for item in _scan(text, today):
         text = text.replace(item.words, "#")
     return text
@@ -120,9 +120,13 @@ def without_dates(message: str, today: dt.date) -> str:
 
 def counted_days(message: str, today: dt.date) -> Iterator[tuple[str, dt.date]]:
     """Each day that `message` counts to, with its words: "in 3 days", "the day before Friday"."""
-    for item in _scan(" ".join(message.lower().split()), today):
+    for item in _scan(_plain(message), today):
         if item.shift or item.is_counted:
             yield item.words, item.days(today, today)[0]
+
+
+def _plain(message: str) -> str:
+    return " ".join(message.lower().split())
 
 
 def _stretches(text: str) -> Iterator[tuple[int, int, Reader, object]]:
@@ -142,10 +146,6 @@ def _stretches(text: str) -> Iterator[tuple[int, int, Reader, object]]:
 
 @lru_cache(maxsize=256)  # several assists read each message
 def _scan(text: str, today: dt.date) -> tuple[_Found, ...]:
-    return tuple(_meant(text, today))
-
-
-def _meant(text: str, today: dt.date) -> Iterator[_Found]:
     found: list[_Found] = []
     for start, end, read, kind in _stretches(text):
         shift = _SHIFT.search(text[:start])
@@ -154,13 +154,15 @@ def _meant(text: str, today: dt.date) -> Iterator[_Found]:
         start = shift.start() if shift else start
         is_return = bool(_RETURN.search(text[:start]))
         found.append(_Found(start, end, text[start:end], read, shift, is_return, kind is _counted))
+    meant = []
     for item in sorted(found, key=lambda item: item.start):
         with suppress(ValueError, OverflowError):  # 30 February is no date
             item.days(today, today)
             before, after = text[: item.start], text[item.end :]
             asking = len(found) > 1 and item.words == "today" and _ASKING_DAY.search(before)
             if not (asking or _REJECTED.search(before) or (found[1:] and _NO_GOOD.match(after))):
-                yield item
+                meant.append(item)
+    return tuple(meant)
 
 
 def _length(count: str, unit: str) -> dt.timedelta:

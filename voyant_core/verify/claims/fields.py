@@ -66,23 +66,23 @@ class Field:
 def read_fields(facts: Sequence[Fact], today: dt.date | None) -> list[Field]:
     fields, tree = [], Tree()
     # Results repeat many of their values, so each is read once.
-    text_of, values_of = cache(partial(Text, markdown=False)), cache(partial(scan, today=today))
+    for_now = cache(_text), cache(partial(scan, today=today))
+    kept = _kept_text, partial(_kept_values, today=today)
     for number, receipt in enumerate(_receipts(facts)):
         siblings = {fact.key: fact.value for fact in receipt}
         for fact in receipt:
             if not fact.key.startswith("units."):
                 node, column, name = tree.place(number, fact.key)
-                kept = len(fact.value) in _WORTH_KEEPING
-                text = _passage(fact.value) if kept else text_of(fact.value)
-                made = Field(fact, node, column, name, _read_key(column)[0], text)
-                read = partial(_passage_values, today=today) if kept else values_of
-                fields.append(_filled(made, siblings, read))
+                text_of, values_of = kept if len(fact.value) in _WORTH_KEEPING else for_now
+                made = Field(fact, node, column, name, _read_key(column)[0], text_of(fact.value))
+                fields.append(_filled(made, siblings, values_of))
     return fields
 
 
+_text = partial(Text, markdown=False)
 # A policy or a page comes again with every turn of a conversation.
-_passage = lru_cache(16)(partial(Text, markdown=False))
-_passage_values = lru_cache(16)(scan)
+_kept_text = lru_cache(16)(_text)
+_kept_values = lru_cache(16)(scan)
 
 
 def _receipts(facts: Sequence[Fact]) -> Iterator[list[Fact]]:

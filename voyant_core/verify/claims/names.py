@@ -252,7 +252,7 @@ def _is_listed(link: Link) -> bool:
 
 def _is_a_value(field: Field) -> bool:
     """Whether the field holds only values, such as `2 h 35 min`, `TP 123` or `LIS`."""
-    if field.values and field.values[0].end == 0:
+    if field.is_number:
         return True
     covered = sum(value.end - value.start for value in field.values)
     return bool(covered) and len(field.fact.value.strip()) - covered <= 2 * len(field.values)

@@ -220,9 +220,9 @@ def _rivals(value: Value, peers: list[Entry], text: Text) -> list[Entry]:
         value.unit == "weekday" and not re.search(r"\d", sentence)
     ):
         return []
-    fields = [entry for entry in peers if not entry.field.prose and entry.field.column != "today"]
     if "population" in value.topics and value.amounts[0] < _FEWEST_INHABITANTS:
         return []
+    fields = [entry for entry in peers if not entry.field.prose and entry.field.column != "today"]
     if value.kind == "date":
         fields = [e for e in fields if STAMPS.isdisjoint(e.field.words)]
     elif value.kind == "duration":
